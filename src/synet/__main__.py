@@ -1,0 +1,3 @@
+from synet.cli import main
+
+main()

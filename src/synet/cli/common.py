@@ -1,0 +1,16 @@
+"""Options and output that the commands share."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output even if synet did not write it.")]
+
+
+def print_json(rows: Iterable[dict[str, Any]]) -> None:
+    """Print one JSON object a line."""
+    for row in rows:
+        print(json.dumps(row, ensure_ascii=False))

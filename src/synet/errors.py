@@ -1,0 +1,26 @@
+"""The errors that a user can cause and mend. The CLI prints them in one line and ends with status 2."""
+
+from importlib.util import find_spec
+from os import PathLike
+
+
+class SynetError(Exception):
+    """Something that the user can put right. The message gives the cause and the remedy."""
+
+
+class InputError(SynetError):
+    """A file, or one line of it, cannot be used."""
+
+    def __init__(self, source: str | PathLike[str], problem: str, line: int | None = None) -> None:
+        super().__init__(source, problem, line)
+        self.source, self.problem, self.line = str(source), problem, line
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}, line {self.line}"
+        return f"{place}: {self.problem}"
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    """Refuse to go on with `purpose` unless the optional package `extra`, and so the extra of its name, is there."""
+    if find_spec(extra) is None:
+        raise SynetError(f"{purpose} needs the extra '{extra}'. In synet's folder, run: pip install '.[{extra}]'")

@@ -1,0 +1,100 @@
+"""The plain records that pass between stages."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Span = tuple[int, int]
+"""Character offsets into a sentence, end excluded."""
+
+Status = Literal["accepted", "suggested", "rejected"]
+Kind = Literal["synonym", "abbreviation", "spelling", "variant"]
+Origin = Literal["known", "pattern", "neighbour", "transitive", "decision"]
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A sentence that mentions a term."""
+
+    text: str
+    span: Span
+    document: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """A sentence that mentions both terms of a pair: the pair's first term at `first`, its second at `second`."""
+
+    text: str
+    first: Span
+    second: Span
+    document: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Triple:
+    """The candidate pair (left, right), reached through a bridge. In each support the bridge is `second`."""
+
+    left: str
+    bridge: str
+    right: str
+    left_support: tuple[Support, ...] = ()
+    right_support: tuple[Support, ...] = ()
+    label: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two terms that may be synonyms, with the evidence. Which is left and which is right means nothing."""
+
+    left: str
+    right: str
+    probability: float
+    origin: Origin
+    status: Status
+    kind: Kind = "synonym"
+    bridge: str | None = None
+    """For a transitive pair, the term that it was reached through."""
+    reason: str = ""
+    """A few words for the reader: the pattern's cue, the known file and line, or why the pair was refused."""
+    frequency: int = 0
+    """How often the corpus mentions the rarer of the two terms."""
+    support: tuple[Support, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SynonymSet:
+    """The terms of one sense. An ambiguous term is in several sets."""
+
+    terms: tuple[str, ...]
+    id: str = ""
+    concept: str | None = None
+    """The user's own id or IRI for this sense. Sets with different concepts are never merged."""
+    preferred: tuple[str, ...] = ()
+    """The user's preferred labels, at most one for each language."""
+    languages: tuple[tuple[str, str], ...] = ()
+    """(term, language tag) for the terms that the user tagged."""
+    new: tuple[str, ...] = ()
+    """The terms that the user's own files did not have in this sense."""
+    guarded: tuple[str, ...] = ()
+    """Terms that are also common words once case is folded (IT, US): rules may lead to neither side through them."""
+    source: str = field(default="", compare=False)
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A one-way rule, as in Solr: each of `inputs` is replaced by all of `outputs`."""
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    phase: Literal["search", "index", "both"] = "search"
+    source: str = field(default="", compare=False)
+    line: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Thesaurus:
+    """What a synonym file or a project holds."""
+
+    sets: tuple[SynonymSet, ...] = ()
+    rules: tuple[Rule, ...] = ()

@@ -1,0 +1,66 @@
+"""What can be told about terms from their spelling alone."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from synet.records import Kind
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HAN = re.compile(f"[{HAN}]")
+_JOINERS = re.compile(r"[\s\-‐‑–.'’·・]+")
+_SMALL_WORDS = frozenset(["a", "an", "and", "at", "by", "de", "for", "in", "of", "on", "the", "to", "with", "&"])
+
+
+def fold(term: str) -> str:
+    """The term as a search engine that ignores case sees it."""
+    return unicodedata.normalize("NFKC", term).lower().replace("’", "'")
+
+
+def has_han(text: str) -> bool:
+    """Whether the text has a Chinese character."""
+    return _HAN.search(text) is not None
+
+
+@cache
+def _simplify_character(character: str) -> str:
+    simple: str = _converter().convert(character)
+    return simple if len(simple) == 1 else character
+
+
+@cache
+def _converter():  # type: ignore[no-untyped-def]
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
+
+
+def simplify(text: str) -> str:
+    """Chinese in the simplified script, character by character, so that offsets into the text still hold."""
+    return text.translate({ord(c): _simplify_character(c) for c in set(_HAN.findall(text))})
+
+
+@lru_cache(maxsize=1 << 20)
+def lemma(word: str) -> str:
+    """The dictionary form of one English word, in lower case."""
+    import simplemma
+
+    word = word.lower()
+    return simplemma.lemmatize(word, lang="en").lower() if len(word) > 2 and word.isalpha() else word
+
+
+@lru_cache(maxsize=1 << 20)
+def variant_key(term: str) -> str:
+    """A key that the inflections, cases and hyphenations of a term share."""
+    words = _JOINERS.split(fold(term.removesuffix("s") if re.fullmatch("[A-Z]{2,}s", term) else term))
+    return "".join(words if term.isupper() else map(lemma, words))
+
+
+def are_variants(first: str, second: str) -> bool:
+    """Whether two terms differ only in inflection, case or hyphenation."""
+    return variant_key(first) == variant_key(second) or _JOINERS.sub("", fold(first)) == _JOINERS.sub("", fold(second))
+
+
+def kind_of(first: str, second: str) -> Kind:
+    """What sort of pair two terms make, given that they mean the same."""
+    return "variant" if are_variants(first, second) else "synonym"
