@@ -1,0 +1,5 @@
+"""Triples as JSON Lines: reading them with every field checked, and writing them."""
+
+from synet.triples.io import TripleSource, read_triples, write_triples
+
+__all__ = ["TripleSource", "read_triples", "write_triples"]
