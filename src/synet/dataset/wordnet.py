@@ -1,0 +1,70 @@
+"""Synsets and antonyms from a WordNet database folder, in the format of its manual page wndb(5)."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from synet.errors import InputError
+from synet.files import StrPath, open_text
+from synet.records import SynonymSet
+
+_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
+_ADJECTIVE_POSITION = re.compile(r"\((a|p|ip)\)$")
+
+
+class _Synset(NamedTuple):
+    group: SynonymSet
+    antonyms: list[tuple[int, str, int]]
+    """(index of a word here, the other synset's concept, index of the word there)."""
+
+
+def is_wordnet(folder: StrPath) -> bool:
+    """Whether the folder holds WordNet's data files."""
+    return any((Path(folder) / name).is_file() for name in _FILES.values())
+
+
+def read_wordnet(folder: StrPath, parts: str = "nvar", *, singletons: bool = False) -> Iterator[SynonymSet]:
+    """The synsets of some parts of speech (noun, verb, adjective, adverb), with concepts such as `00002137-n`."""
+    return (synset.group for synset in _read_synsets(folder, parts) if singletons or len(synset.group.terms) > 1)
+
+
+def read_wordnet_antonyms(folder: StrPath) -> Iterator[tuple[str, str]]:
+    """Each pair of antonyms, once."""
+    synsets = {synset.group.concept: synset for synset in _read_synsets(folder, "nvar") if synset.antonyms}
+    pairs = (
+        sorted((synset.group.terms[here], synsets[concept].group.terms[there]))
+        for synset in synsets.values()
+        for here, concept, there in synset.antonyms
+        if concept in synsets
+    )
+    return iter(dict.fromkeys((first, second) for first, second in pairs))
+
+
+def _read_synsets(folder: StrPath, parts: str) -> Iterator[_Synset]:
+    if not is_wordnet(folder):
+        raise InputError(folder, "there is no data.noun here. Name WordNet's database folder, often called dict.")
+    for part in parts:
+        path = Path(folder) / _FILES[part]
+        if not path.is_file():
+            continue
+        with open_text(path) as stream:
+            for number, line in enumerate(stream, 1):
+                if not line[0].isspace():  # the licence is indented
+                    try:
+                        yield _parse_synset(line, part, str(path), number)
+                    except (ValueError, IndexError) as error:
+                        raise InputError(path, "this is not a synset. Copy the database again.", number) from error
+
+
+def _parse_synset(line: str, part: str, source: str, number: int) -> _Synset:
+    fields = line.partition(" | ")[0].split()
+    end = 4 + 2 * int(fields[3], 16)
+    terms = tuple(_ADJECTIVE_POSITION.sub("", word).replace("_", " ") for word in fields[4:end:2])
+    pointers = (fields[start : start + 4] for start in range(end + 1, end + 1 + 4 * int(fields[end]), 4))
+    antonyms = [
+        (int(words[:2], 16) - 1, f"{offset}-{'a' if kind == 's' else kind}", int(words[2:], 16) - 1)
+        for symbol, offset, kind, words in pointers
+        if symbol == "!" and words != "0000"
+    ]
+    return _Synset(SynonymSet(terms, concept=f"{fields[0]}-{part}", source=source, line=number), antonyms)
