@@ -2,6 +2,14 @@
 
 from synet.dataset.groups import GroupFormat, group_format, read_groups
 from synet.dataset.mediawiki import read_articles
-from synet.dataset.wordnet import read_wordnet, read_wordnet_antonyms
+from synet.dataset.wordnet import read_synsets, read_wordnet, read_wordnet_antonyms
 
-__all__ = ["GroupFormat", "group_format", "read_articles", "read_groups", "read_wordnet", "read_wordnet_antonyms"]
+__all__ = [
+    "GroupFormat",
+    "group_format",
+    "read_articles",
+    "read_groups",
+    "read_synsets",
+    "read_wordnet",
+    "read_wordnet_antonyms",
+]
