@@ -1,0 +1,170 @@
+"""Every query's highest dot products, without ever holding the matrix of all of them.
+
+With AVX-512 VNNI, an 8-bit product screens the rows, and only those that might beat a query's current worst neighbour
+are scored in float32. Elsewhere BLAS scores a tile at a time. Both feed the same heaps.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from threadpoolctl import threadpool_limits
+
+from synet import simd
+from synet.progress import bar
+from synet.simd import LANES, above, add_byte_products, add_product, as_floats, kernel, load, registers, spread, total
+
+_BLOCK = 768
+"""Queries in one job."""
+_QUERIES, _VECTORS = 6, 4
+"""The tile of sums that stays in registers: 6 queries by 4 vectors of 16 rows."""
+_SUMS, _PANEL = _QUERIES * _VECTORS, _VECTORS * LANES
+_TILE = 512
+"""Rows in one BLAS product."""
+_KEY_STEPS = float(1 << 29)
+_FEW_QUERIES = 300
+"""Below this, rounding all rows to 8 bits takes longer than it saves."""
+_MARGIN = 4.5 / 12**0.5
+"""How many standard deviations of rounding error the screen allows for, in units of a row's rounding step."""
+
+Search = Callable[[np.ndarray, np.ndarray], None]
+
+
+def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each of `rows`, the ids and cosines of the `top` nearest other rows of `unit`, best first."""
+    search = _screened_search(unit) if simd.HAS_VNNI and len(rows) > _FEW_QUERIES else _tiled_search(unit)
+    ids, scores = np.empty((len(rows), top), np.int32), np.empty((len(rows), top), np.float32)
+
+    def fill(start: int) -> None:
+        block = slice(start, start + _BLOCK)
+        heaps = np.zeros((len(rows[block]), top + 1), np.int64)
+        heaps[:, top] = np.iinfo(np.int64).max
+        search(rows[block].astype(np.int64), heaps)
+        keys = np.sort(heaps[:, :top])[:, ::-1]
+        ids[block], scores[block] = ~keys.astype(np.int32), (keys >> 32) / _KEY_STEPS - 2
+        advance(len(keys))
+
+    with bar("Finding neighbours", len(rows)) as advance, threadpool_limits(1, "blas"):
+        simd.run_jobs(fill, range(0, len(rows) if top else 0, _BLOCK))
+    return ids, scores
+
+
+@kernel
+def _offer(heaps: np.ndarray, query: int, row: int, score: float) -> float:
+    """Put a row in a query's min-heap if it beats the worst there, and return the worst score that is left.
+
+    A key holds the score above the inverted id, so that one comparison decides, and ties go to the earlier row. Each
+    heap ends in a key that nothing exceeds, which stands in for a missing right child.
+    """
+    key = int((score + 2.0) * _KEY_STEPS) << 32 | (~row & 0xFFFFFFFF)
+    if key > heaps[query, 0]:
+        size, at, child = np.uint64(heaps.shape[1] - 1), np.uint64(0), np.uint64(1)
+        while child < size:
+            child += np.uint64(heaps[query, child + np.uint64(1)] < heaps[query, child])
+            if heaps[query, child] >= key:
+                break
+            heaps[query, at] = heaps[query, child]
+            at, child = child, child + child + np.uint64(1)
+        heaps[query, at] = key
+    return (heaps[query, 0] >> 32) / _KEY_STEPS - 2.0
+
+
+def _tiled_search(unit: np.ndarray) -> Search:
+    def search(rows: np.ndarray, heaps: np.ndarray) -> None:
+        queries, worst = unit[rows], np.full(len(rows), -2, np.float32)
+        tile = simd.aligned((len(rows), _TILE))
+        for start in range(0, len(unit), _TILE):
+            size = min(_TILE, len(unit) - start)
+            np.matmul(queries, unit[start : start + size].T, out=tile[:, :size])
+            tile[:, size:] = -np.inf
+            _scan_tile(tile, start, rows, heaps, worst)
+
+    return search
+
+
+@kernel
+def _scan_tile(tile: np.ndarray, start: int, rows: np.ndarray, heaps: np.ndarray, worst: np.ndarray) -> None:
+    for query in range(len(rows)):
+        for first in range(0, _TILE, _PANEL):
+            hits = 0
+            for lane in range(0, _PANEL, LANES):
+                hits |= above(load(tile, query * _TILE + first + lane), spread(worst[query])) << lane
+            while hits:
+                column = first + trailing_zeros(hits)
+                hits &= hits - 1
+                if start + column != rows[query]:
+                    worst[query] = _offer(heaps, query, start + column, tile[query, column])
+
+
+def _screened_search(unit: np.ndarray) -> Search:
+    count, quads = len(unit), -(-unit.shape[1] // 4)
+    panels = -(-count // _PANEL)
+    exact = simd.padded(unit)
+    steps = np.zeros(panels * _PANEL, np.float32)
+    steps[:count] = np.maximum(np.maximum(unit.max(axis=1), -unit.min(axis=1)), 1e-6) / 127
+    signed = np.zeros((panels * _PANEL, quads * 4), np.int8)
+    for start in range(0, count, _BLOCK):
+        block = slice(start, min(start + _BLOCK, count))
+        signed[block, : unit.shape[1]] = np.rint(unit[block] / steps[block, None])
+    # One operand of the byte product is unsigned: the rows are shifted by 128, and each sum starts with the amends.
+    packed = simd.aligned((panels, quads, _PANEL), np.int32)
+    packed[:] = (signed.view(np.uint8) ^ 128).view(np.int32).reshape(panels, _PANEL, quads).transpose(0, 2, 1)
+
+    def search(rows: np.ndarray, heaps: np.ndarray) -> None:
+        queries = signed[np.resize(rows, -(-len(rows) // _QUERIES) * _QUERIES)]
+        amends = -128 * queries.sum(axis=1, dtype=np.int32)
+        _screen(packed, steps, exact, queries.view(np.int32), amends, simd.padded(unit[rows]), rows, heaps)
+
+    return search
+
+
+@kernel
+def _screen(
+    packed: np.ndarray,
+    steps: np.ndarray,
+    exact: np.ndarray,
+    queries: np.ndarray,
+    amends: np.ndarray,
+    exact_queries: np.ndarray,
+    rows: np.ndarray,
+    heaps: np.ndarray,
+) -> None:
+    """Run a block of queries past every panel of 64 rows. `packed` is (panels, quads of dimensions, 64)."""
+    quads, width = packed.shape[1], exact.shape[1]
+    worst = np.full(len(rows), -2, np.float32)
+    query_steps = steps[rows]
+    products = np.empty((_QUERIES, _PANEL), np.int32)
+    for panel in range(len(packed)):
+        start = panel * _PANEL
+        panel_step = steps[start : start + _PANEL].max()
+        for first in range(0, len(rows), _QUERIES):
+            sums = registers(_SUMS, spread(0))
+            for q in range(_QUERIES):
+                for v in range(_VECTORS):
+                    sums[q * _VECTORS + v] = spread(amends[first + q])
+            for quad in range(quads):
+                at = (panel * quads + quad) * _PANEL
+                for q in range(_QUERIES):
+                    query_bytes = spread(queries[np.uint64(first + q), np.uint64(quad)])
+                    for v in range(_VECTORS):
+                        row_bytes = load(packed, at + v * LANES)
+                        sums[q * _VECTORS + v] = add_byte_products(sums[q * _VECTORS + v], row_bytes, query_bytes)
+            for v in range(_SUMS):
+                simd.store(products, v * LANES, sums[v])
+
+            for query in range(first, min(first + _QUERIES, len(rows))):
+                step = query_steps[query]
+                margin = np.float32(_MARGIN) * np.sqrt(step * step + panel_step * panel_step)
+                needed, hits = spread((worst[query] - margin) / step), 0
+                for lane in range(0, _PANEL, LANES):
+                    product = as_floats(load(products, (query - first) * _PANEL + lane))
+                    hits |= above(add_product(spread(0.0), product, load(steps, start + lane)), needed) << lane
+                while hits:
+                    row = start + trailing_zeros(hits)
+                    hits &= hits - 1
+                    if row < len(exact) and row != rows[query]:
+                        dot = spread(0.0)
+                        for lane in range(0, width, LANES):
+                            ours = load(exact_queries, query * width + lane)
+                            dot = add_product(dot, ours, load(exact, row * width + lane))
+                        worst[query] = _offer(heaps, query, row, total(dot))

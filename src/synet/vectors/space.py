@@ -1,0 +1,87 @@
+"""Terms with their vectors."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from synet.files import StrPath, write_atomically
+from synet.words import fold, has_han
+
+
+def save_arrays(folder: StrPath, **arrays: np.ndarray) -> None:
+    """Write each array to `folder` under its name."""
+    for name, array in arrays.items():
+        with write_atomically(Path(folder, f"{name}.npy"), binary=True) as stream:
+            np.save(stream, array)
+
+
+def load_array(folder: StrPath, name: str) -> np.ndarray:
+    """Map an array that `save_arrays` wrote. Changes to it stay in memory."""
+    return np.asarray(np.load(Path(folder, f"{name}.npy"), mmap_mode="c"))
+
+
+def unit_rows(matrix: np.ndarray) -> np.ndarray:
+    """The rows as float32 of length 1. A row of zeros stays as it is."""
+    matrix = np.asarray(matrix, np.float32)
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.float64)).astype(np.float32)
+    return matrix / np.where(lengths > 0, lengths, np.float32(1))[:, None]
+
+
+def _loosely(term: str) -> str:
+    return " ".join(fold(term).replace("_", " ").split())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """Row i of `matrix`, (terms, dimensions), is the vector of `terms[i]`. Frequent terms come first."""
+
+    terms: list[str]
+    matrix: np.ndarray
+    language: str = "en"
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __repr__(self) -> str:
+        return f"Vectors({len(self):,} terms, {self.matrix.shape[1]} dimensions)"
+
+    @cached_property
+    def unit(self) -> np.ndarray:
+        """The vectors at length 1, so that a dot product is a cosine."""
+        return unit_rows(self.matrix)
+
+    def find(self, term: str) -> int | None:
+        """The row of a term or, failing that, of its most frequent spelling in any case. `_` may stand for a space."""
+        row = self._rows.get(term)
+        return self._loose_rows.get(_loosely(term)) if row is None else row
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(reversed(self.terms), range(len(self) - 1, -1, -1), strict=True))
+
+    @cached_property
+    def _loose_rows(self) -> dict[str, int]:
+        return {_loosely(self.terms[row]): row for row in reversed(range(len(self)))}
+
+    def save(self, folder: StrPath) -> None:
+        """Keep the vectors in a folder, as a project does."""
+        save_arrays(folder, matrix=self.matrix)
+        with write_atomically(Path(folder, "terms.json")) as stream:
+            json.dump({"language": self.language, "terms": self.terms}, stream, ensure_ascii=False)
+
+    @classmethod
+    def load(cls, folder: StrPath) -> "Vectors":
+        """Open a folder that `save` wrote."""
+        saved = json.loads(Path(folder, "terms.json").read_text("utf-8"))
+        return cls(saved["terms"], load_array(folder, "matrix"), saved["language"])
+
+
+def guess_language(terms: list[str]) -> str:
+    """The language of a vectors file, which does not state it: Chinese, English, or `und` for any other."""
+    frequent = terms[:2000]
+    if sum(map(has_han, frequent)) > len(frequent) / 2:
+        return "zh"
+    return "en" if len({"the", "of", "and", "with", "that", "is"} & set(map(fold, frequent))) >= 3 else "und"
