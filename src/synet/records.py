@@ -28,6 +28,8 @@ class Support:
     first: Span
     second: Span
     document: str = ""
+    weight: float | None = None
+    """The verifier's attention on this sentence, if it has any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,9 @@ class Pair:
     frequency: int = 0
     """How often the corpus mentions the rarer of the two terms."""
     support: tuple[Support, ...] = ()
+    left_support: tuple[Support, ...] = ()
+    """For a transitive pair whose verifier weighs sentences: the two bags as judged, with the bridge `second`."""
+    right_support: tuple[Support, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

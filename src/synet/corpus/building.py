@@ -1,0 +1,140 @@
+"""Build a corpus folder: one shard for each group of files, then one token array over them all."""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from synet.corpus.documents import Document
+from synet.corpus.index import Corpus
+from synet.corpus.readers import read_file
+from synet.corpus.shards import SENTENCE, write_shard
+from synet.corpus.sources import Source, split_sources
+from synet.corpus.tokens import detect_language, fold_tokens
+from synet.errors import SynetError
+from synet.files import StrPath, write_atomically
+from synet.keys import digest, file_stamp
+from synet.progress import bar
+from synet.threads import thread_count
+
+_VERSION = 1
+_SHARD_BYTES = 1 << 22
+
+
+def build_corpus(
+    sources: Source, folder: StrPath, *, columns: Sequence[str] = (), language: str | None = None
+) -> Corpus:
+    """Read and tokenise a corpus into `folder`. Files that an earlier call read, and that are unchanged, are not read.
+
+    `columns` names the text columns of tables and JSON records. `language` is an ISO 639-1 code, detected by default.
+    """
+    folder = Path(folder)
+    files, streams = split_sources(sources, columns)
+    shards = _read_files(files, columns, folder / "shards")
+    shards += [_read_stream(stream, folder / "shards") for stream in streams]
+    key = digest([shard.name for shard in shards], language)
+    summary = folder / "corpus.json"
+    if not summary.exists() or json.loads(summary.read_bytes())["key"] != key:
+        if not any((shard / "tokens.bin").stat().st_size for shard in shards):
+            raise SynetError("The corpus has no text. Check the paths, or name the text column with --column.")
+        summary.unlink(missing_ok=True)
+        _merge(shards, folder)
+        language = language or detect_language(Corpus(folder, summary={}).sample())
+        with write_atomically(summary) as stream:
+            json.dump({"key": key, "language": language}, stream)
+    for stale in set((folder / "shards").iterdir()) - set(shards):
+        shutil.rmtree(stale)
+    return Corpus(folder)
+
+
+def _read_files(files: list[Path], columns: Sequence[str], home: Path) -> list[Path]:
+    """The shards that hold these files, in the files' order. A shard is kept while all its files are unchanged."""
+    home.mkdir(parents=True, exist_ok=True)
+    stamps = {file: digest(_VERSION, file_stamp(file), list(columns)) for file in files}
+    unread = {stamp: file for file, stamp in stamps.items()}
+    shard_of: dict[str, Path] = {}
+    for manifest in sorted(home.glob("*/files.json")):
+        held = json.loads(manifest.read_bytes())
+        if unread.keys() >= set(held):
+            for stamp in held:
+                shard_of[stamp] = manifest.parent
+                del unread[stamp]
+
+    with bar("Reading", sum(file.stat().st_size for file in unread.values())) as advance:
+
+        def read(group: list[Path]) -> None:
+            held = [stamps[file] for file in group]
+            shard = home / digest(held)
+            shutil.rmtree(shard, ignore_errors=True)
+            write_shard(chain.from_iterable(read_file(file, columns) for file in group), shard)
+            with write_atomically(shard / "files.json") as stream:
+                json.dump(held, stream)
+            shard_of.update(dict.fromkeys(held, shard))
+            advance(sum(file.stat().st_size for file in group))
+
+        with ThreadPoolExecutor(thread_count()) as pool:
+            list(pool.map(read, _groups(unread.values())))
+    return list(dict.fromkeys(shard_of[stamp] for stamp in stamps.values()))
+
+
+def _groups(files: Iterable[Path]) -> Iterator[list[Path]]:
+    group: list[Path] = []
+    size = 0
+    for file in files:
+        group.append(file)
+        size += file.stat().st_size
+        if size >= _SHARD_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _read_stream(documents: Iterator[Document], home: Path) -> Path:
+    """A shard named after its content, so that the same text again changes nothing downstream."""
+    draft = home / uuid.uuid4().hex
+    write_shard(documents, draft)
+    shard = home / digest(*sorted(draft.iterdir()))
+    shutil.rmtree(shard, ignore_errors=True)
+    return draft.rename(shard)
+
+
+def _merge(shards: list[Path], folder: Path) -> None:
+    def column(name: str) -> pl.LazyFrame:
+        return pl.scan_parquet([shard / f"{name}.parquet" for shard in shards], glob=False)
+
+    words = column("words").unique(maintain_order=True).collect().with_row_index("id")
+    counts = np.zeros(len(words), np.int64)
+    parts = []
+    documents = 0
+    with (folder / "tokens.bin").open("wb") as token_file:
+        for shard in shards:
+            own = pl.read_parquet(shard / "words.parquet", glob=False)
+            ids = own.join(words, on="words", how="left", maintain_order="left")["id"].to_numpy().astype(np.int32)
+            with (shard / "tokens.bin").open("rb") as local:
+                while block := local.read(1 << 24):
+                    tokens = ids[np.frombuffer(block, np.int32)]
+                    counts += np.bincount(tokens, minlength=len(counts))
+                    token_file.write(tokens.tobytes())
+            parts.append(np.fromfile(shard / "sentences.bin", SENTENCE))
+            parts[-1]["document"] += documents
+            documents += len(pl.read_parquet(shard / "documents.parquet", glob=False))
+    sentences = np.concatenate(parts)
+    np.save(folder / "sentence_starts.npy", np.concatenate([[0], np.cumsum(sentences["length"], dtype=np.int64)]))
+    np.save(folder / "sentence_documents.npy", sentences["document"])
+    np.save(folder / "opens_paragraph.npy", sentences["opens_paragraph"])
+    np.save(folder / "repeats.npy", ~pl.Series(sentences["hash"]).is_first_distinct().to_numpy())
+
+    folded = fold_tokens(words["words"])
+    keys = folded.unique(maintain_order=True)
+    key_ids = folded.replace_strict(keys, pl.int_range(len(keys), eager=True), return_dtype=pl.Int32)
+    pl.DataFrame({"word": words["words"], "key": key_ids, "count": counts}).write_parquet(folder / "words.parquet")
+    keys.rename("key").to_frame().write_parquet(folder / "keys.parquet")
+    column("segments").unique(maintain_order=True).sink_parquet(folder / "segments.parquet")
+    column("documents").sink_parquet(folder / "documents.parquet")

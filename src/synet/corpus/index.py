@@ -1,0 +1,113 @@
+"""A tokenised corpus on disk."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+
+from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
+from synet.corpus.tokens import GLUE
+from synet.files import StrPath
+
+
+class Corpus:
+    """Token ids, with the bounds of sentences and the document that each came from.
+
+    A sentence that repeats an earlier one keeps its place but is marked in `repeats`, and counts for nothing.
+    """
+
+    def __init__(self, folder: StrPath, *, summary: dict[str, Any] | None = None) -> None:
+        self.folder = Path(folder)
+        summary = json.loads((self.folder / "corpus.json").read_bytes()) if summary is None else summary
+        self.key: str = summary.get("key", "")
+        """Changes whenever the text does."""
+        self.language: str = summary.get("language", "")
+        self.tokens: NDArray[np.int32] = np.asarray(np.memmap(self.folder / "tokens.bin", np.int32, "r"))
+        self.sentence_starts: NDArray[np.int64] = self._array("sentence_starts")
+        self.sentence_documents: NDArray[np.int32] = self._array("sentence_documents")
+        self.opens_paragraph: NDArray[np.bool_] = self._array("opens_paragraph")
+        self.repeats: NDArray[np.bool_] = self._array("repeats")
+
+    def _array(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+
+    def _table(self, name: str) -> pl.DataFrame:
+        return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def __len__(self) -> int:
+        """The number of sentences."""
+        return len(self.repeats)
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        """For each token id: its `word` with the space or glue before it, its `key` id and its `count`."""
+        return self._table("words")
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        """The folded words, by key id."""
+        return self._table("keys").to_series()
+
+    @cached_property
+    def documents(self) -> pl.Series:
+        """The documents' names."""
+        return self._table("documents").to_series()
+
+    @cached_property
+    def segments(self) -> list[str]:
+        """The Chinese words that the segmenter found."""
+        return self._table("segments").to_series().to_list()
+
+    @cached_property
+    def spellings(self) -> pl.Series:
+        """Each token as it stands in a sentence, with the space before it."""
+        return self.words["word"].str.strip_chars_start(GLUE)
+
+    @cached_property
+    def text(self) -> Text:
+        """The arrays that compiled code reads."""
+        words = self.words["word"]
+        has_lower_case = words.str.contains(r"\p{Ll}").to_numpy()
+        return Text(self.tokens, self.sentence_starts, self.repeats, self.words["key"].to_numpy(), has_lower_case)
+
+    def lexicon(self, terms: Sequence[str]) -> Lexicon:
+        """These terms, ready to be looked for."""
+        return compile_terms(terms, self.keys)
+
+    def count(self, terms: Sequence[str]) -> NDArray[np.int64]:
+        """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
+        counts: NDArray[np.int64] = count_mentions(self.text, self.lexicon(terms))
+        return counts
+
+    def stretches(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
+        """The text between each start and end in `tokens`."""
+        first = np.asarray(starts, np.int64)
+        lengths = np.asarray(ends, np.int64) - first
+        offsets = np.cumsum(lengths) - lengths
+        positions = np.arange(lengths.sum()) + np.repeat(first - offsets, lengths)
+        rows = pl.Series(np.repeat(np.arange(len(first), dtype=np.int32), lengths)).set_sorted()
+        tokens = pl.DataFrame({"row": rows, "text": self.spellings.gather(self.tokens[positions])})
+        return tokens.group_by("row", maintain_order=True).agg(pl.col("text").str.join(""))["text"].str.strip_chars()
+
+    def sentences(self, numbers: ArrayLike) -> pl.Series:
+        """The text of many sentences."""
+        rows = np.asarray(numbers, np.int64)
+        return self.stretches(self.sentence_starts[rows], self.sentence_starts[rows + 1])
+
+    def sentence(self, number: int) -> str:
+        """The text of one sentence."""
+        start, end = self.sentence_starts[number : number + 2]
+        return "".join(self.spellings.gather(self.tokens[start:end]))
+
+    def document(self, number: int) -> str:
+        """The name of the document that a sentence is in."""
+        return str(self.documents[int(self.sentence_documents[number])])
+
+    def sample(self) -> str:
+        """A few hundred sentences from all over the corpus."""
+        return " ".join(self.sentences(np.arange(0, len(self), max(1, len(self) // 300))))

@@ -1,0 +1,149 @@
+"""The sentences that mention both terms of a pair, or one term, found for all of them in one pass over the corpus."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from synet.corpus import Corpus
+from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, child, find_mentions
+from synet.records import Context, Support
+
+_FILTER_BITS = 24
+_BLOCK = 1 << 15
+
+
+def find_support(corpus: Corpus, pairs: Sequence[tuple[str, str]], limit: int = 16) -> list[tuple[Support, ...]]:
+    """Up to `limit` sentences for each pair: closest mentions first, and among equals the earliest."""
+    distinct = list(dict.fromkeys(pairs))
+    places, sizes = locate_support(corpus, distinct, limit)
+    found = (Support(text, (a, b), (c, d), document) for text, document, (a, b, c, d) in _quote(corpus, places))
+    bags = {pair: tuple(islice(found, size)) for pair, size in zip(distinct, sizes.tolist(), strict=True)}
+    return [bags[pair] for pair in pairs]
+
+
+def locate_support(
+    corpus: Corpus, pairs: Sequence[tuple[str, str]], limit: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """For distinct pairs: rows of (sentence, four token offsets), pair after pair, and the rows that each pair has."""
+    ids: dict[str, int] = {}
+    ends = np.array([ids.setdefault(term, len(ids)) for pair in pairs for term in pair], np.int32).reshape(-1, 2)
+    order = np.lexsort((ends[:, 1], ends[:, 0]))
+    starts = np.searchsorted(ends[order, 0], np.arange(len(ids) + 1)).astype(np.int32)
+    table = starts, ends[order, 1], (order + 1).astype(np.int32)
+    best, sizes = _closest_mentions(corpus.text, corpus.lexicon(list(ids)), ends, table, limit)
+    return best[np.arange(limit) < sizes[:, None]][:, 1:], sizes
+
+
+def find_contexts(corpus: Corpus, terms: Sequence[str], limit: int = 8) -> list[tuple[Context, ...]]:
+    """Up to `limit` sentences for each term: a repeatable sample from the whole corpus, of middling length first."""
+    best, sizes = _sample_mentions(corpus.text, corpus.lexicon(terms), limit)
+    places = best[np.arange(limit) < sizes[:, None]][:, 1:]
+    found = (Context(text, (start, end), document) for text, document, (start, end) in _quote(corpus, places))
+    return [tuple(islice(found, size)) for size in sizes.tolist()]
+
+
+def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[str, str, list[int]]]:
+    """The text, document and character offsets for rows of (sentence, token offsets)."""
+    widths = corpus.spellings.str.len_chars().to_numpy()
+    spaced = corpus.spellings.str.starts_with(" ").to_numpy()
+    for start in range(0, len(places), _BLOCK):
+        block = places[start : start + _BLOCK]
+        documents = corpus.documents.gather(corpus.sentence_documents[block[:, 0]])
+        offsets = _character_offsets(corpus.text, widths, spaced, block)
+        yield from zip(corpus.sentences(block[:, 0]).to_list(), documents.to_list(), offsets.tolist(), strict=True)
+
+
+@njit(cache=True, nogil=True)
+def _character_offsets(
+    text: Text, widths: NDArray[np.uint32], spaced: NDArray[np.bool_], places: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    offsets = np.zeros((len(places), places.shape[1] - 1), np.int32)
+    for row in range(len(places)):
+        start = text.sentence_starts[places[row, 0]]
+        for column in range(offsets.shape[1]):
+            stop = start + places[row, column + 1]
+            for position in range(start, stop):
+                offsets[row, column] += widths[text.tokens[position]]
+            if column % 2 == 0:
+                offsets[row, column] += spaced[text.tokens[stop]]
+    return offsets
+
+
+@njit(cache=True, nogil=True)
+def _offer(best: NDArray[np.int32], size: int, row: tuple[int, ...]) -> int:
+    """Put a row of (cost, sentence, ...) into a list sorted by cost that has each sentence once. Return its size."""
+    place = size
+    for i in range(size):
+        if best[i, 1] == row[1]:
+            if best[i, 0] <= row[0]:
+                return size
+            place, size = i, size - 1
+            break
+    place = min(place, len(best) - 1)
+    while place and best[place - 1, 0] > row[0]:
+        for column in range(len(row)):
+            best[place, column] = best[place - 1, column]
+        place -= 1
+    for column in range(len(row)):
+        best[place, column] = row[column]
+    return min(size + 1, len(best))
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _mix(first: int, second: int) -> int:
+    code = (np.uint64(first) * np.uint64(0x2545F491) + np.uint64(second)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(code >> np.uint64(64 - _FILTER_BITS))  # type: ignore[return-value]
+
+
+@njit(cache=True, nogil=True)
+def _closest_mentions(
+    text: Text, lexicon: Lexicon, ends: NDArray[np.int32], table: tuple[NDArray[np.int32], ...], limit: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    # Most terms that meet in a sentence are no pair, and one bit says so without a search.
+    possible = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
+    for pair in range(len(ends)):
+        bit = _mix(min(ends[pair]), max(ends[pair]))
+        possible[bit >> 3] |= 1 << (bit & 7)
+    starts, seconds, numbers = table
+    best = np.zeros((len(ends), limit, 6), np.int32)
+    sizes = np.zeros(len(ends), np.int64)
+    worst = np.full(len(ends), MAX_MENTIONS, np.int16)
+    found = np.empty((MAX_MENTIONS, 3), np.int64)
+    for sentence in range(len(text.repeats)):
+        mentions = find_mentions(text, lexicon, sentence, found)
+        for i in range(mentions):
+            for j in range(i + 1, mentions):
+                bit = _mix(min(found[i, 0], found[j, 0]), max(found[i, 0], found[j, 0]))
+                gap = found[j, 1] - found[i, 2]
+                if gap < 0 or not possible[bit >> 3] & (1 << (bit & 7)):
+                    continue
+                for a, b in ((i, j), (j, i)):
+                    pair = child(starts, seconds, numbers, found[a, 0], found[b, 0]) - 1
+                    if pair >= 0 and gap < worst[pair]:
+                        row = gap, sentence, found[a, 1], found[a, 2], found[b, 1], found[b, 2]
+                        sizes[pair] = _offer(best[pair], sizes[pair], row)
+                        if sizes[pair] == limit:
+                            worst[pair] = best[pair, limit - 1, 0]
+    return best, sizes
+
+
+@njit(cache=True, nogil=True)
+def _sample_mentions(text: Text, lexicon: Lexicon, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    best = np.zeros((len(lexicon.next_term), limit, 4), np.int32)
+    sizes = np.zeros(len(best), np.int64)
+    worst = np.full(len(best), 1 << 30, np.int32)
+    found = np.empty((MAX_MENTIONS, 3), np.int64)
+    for sentence in range(len(text.repeats)):
+        length = text.sentence_starts[sentence + 1] - text.sentence_starts[sentence]
+        cost = _mix(sentence, 0) + (0 if 8 <= length <= 50 else 1 << _FILTER_BITS)
+        for i in range(find_mentions(text, lexicon, sentence, found)):
+            term = found[i, 0]
+            if cost < worst[term]:
+                row = cost, sentence, found[i, 1], found[i, 2]
+                sizes[term] = _offer(best[term], sizes[term], row)
+                if sizes[term] == limit:
+                    worst[term] = best[term, limit - 1, 0]
+    return best, sizes
