@@ -1,0 +1,157 @@
+"""A project: the synonyms that a run found, their evidence, and a curator's decisions."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from synet.files import StrPath
+from synet.records import Kind, Origin, Status, Thesaurus
+from synet.store import journal, queue
+from synet.store.database import get_setting, is_project, reading, writing
+from synet.store.decisions import Action, Contradiction, Decision
+from synet.store.explanation import Explanation, explain
+from synet.store.journal import Outcome
+from synet.store.lookup import Entry, complete_term, decided_findings, look_up
+from synet.store.queue import ThresholdChange
+from synet.store.rows import Finding, rules_holding, select_decisions, sets_holding, weigh
+from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
+
+__all__ = ["Project", "is_project"]
+
+
+class Project:
+    """The folder that `mine` or `expand` wrote. Any number of threads and processes may use it at once.
+
+    Each decision rewrites the folder's synonyms.txt before it returns. To make many in a row, pass `refresh=False`
+    and call `refresh()` at the end.
+    """
+
+    def __init__(self, folder: StrPath, *, refresh: bool = True) -> None:
+        self.folder = Path(folder)
+        self._refreshes = refresh
+        with reading(self.folder):
+            pass
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.folder)!r})"
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the last finished run recorded about itself."""
+        with reading(self.folder) as db:
+            return dict(get_setting(db, "summary", {}))
+
+    @property
+    def threshold(self) -> float | None:
+        """The probability at which the last finished run accepted a pair."""
+        with reading(self.folder) as db:
+            threshold: float | None = get_setting(db, "threshold")
+            return threshold
+
+    def counts(self) -> dict[str, int]:
+        """The numbers of `sets`, known `rules`, `decisions`, and `accepted`, `suggested` and `rejected` pairs."""
+        with reading(self.folder) as db:
+            return queue.count(db)
+
+    def thesaurus(self, terms: Iterable[str] | None = None) -> Thesaurus:
+        """The accepted sets and one-way rules: all, or those that hold one of `terms` in any case."""
+        with reading(self.folder) as db:
+            if terms is None:
+                return load_thesaurus(db)
+            terms = [terms] if isinstance(terms, str) else list(terms)
+            return Thesaurus(tuple(sets_holding(db, terms)), tuple(rules_holding(db, terms)))
+
+    def pairs(
+        self,
+        status: Status | None = None,
+        *,
+        origin: Origin | None = None,
+        kind: Kind | None = None,
+        search: str = "",
+        after: int = 0,
+        limit: int | None = None,
+    ) -> list[Finding]:
+        """The mined pairs with their evidence, most useful first. To turn the page, pass the last `rank` as `after`."""
+        with reading(self.folder) as db:
+            return queue.select_queue(db, {"status": status, "origin": origin, "kind": kind}, search, after, limit)
+
+    def lookup(self, term: str) -> Entry:
+        """A term's senses, variants and suggestions. Case matters only if the project has this exact spelling."""
+        with reading(self.folder) as db:
+            return look_up(db, term)
+
+    def complete(self, start: str) -> list[str]:
+        """A few of the terms that begin with this text."""
+        with reading(self.folder) as db:
+            return complete_term(db, start)
+
+    def explain(self, left: str, right: str) -> Explanation:
+        """Why two terms are synonyms, or are not: the path between them, its bridges, and the sentences."""
+        with reading(self.folder) as db:
+            return explain(db, left, right)
+
+    def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
+        """The pairs that another threshold would add or drop. Nothing is changed."""
+        with reading(self.folder) as db:
+            return queue.try_threshold(db, threshold, limit)
+
+    def decide(
+        self,
+        action: Action,
+        left: str | Iterable[str],
+        right: str | Iterable[str],
+        *,
+        note: str = "",
+        source: str = "api",
+    ) -> Outcome:
+        """Accept or reject two terms as synonyms, or let `left` find `right` one way. It holds for every later run.
+
+        A side may be several terms: `accept` then merges two sets or adds a term, and `reject` splits or removes.
+        """
+        decision = journal.make_decision(action, left, right, source, note)
+        with writing(self.folder) as db:
+            (outcome,) = journal.record(db, [decision])
+        self._changed()
+        return outcome
+
+    def undo(self, decision: int | None = None) -> Outcome:
+        """Undo the decision with this id, or else the latest one. It stays in the history."""
+        with writing(self.folder) as db:
+            outcome = journal.undo(db, decision)
+        self._changed()
+        return outcome
+
+    def decisions(self) -> list[Decision]:
+        """The decisions that stand, oldest first: those neither undone nor replaced by one on the same terms."""
+        with reading(self.folder) as db:
+            return weigh(db, select_decisions(db, "undone IS NULL")).standing
+
+    def decided_pairs(self) -> list[Finding]:
+        """Each pair that a standing decision covers, with its evidence: labelled data to train on."""
+        with reading(self.folder) as db:
+            return decided_findings(db)
+
+    def history(self, *, before: int | None = None, limit: int | None = None) -> list[Decision]:
+        """Every decision ever made, newest first. To turn the page, pass the last `id` as `before`."""
+        where = "id IN (SELECT id FROM decisions WHERE ?1 IS NULL OR id < ?1 ORDER BY id DESC LIMIT ?2)"
+        with reading(self.folder) as db:
+            return select_decisions(db, where, (before, -1 if limit is None else limit))[::-1]
+
+    def contradictions(self) -> list[Contradiction]:
+        """The standing decisions that pull against each other."""
+        with reading(self.folder) as db:
+            return weigh(db, select_decisions(db, "undone IS NULL")).contradictions()
+
+    def export(self, format: str, path: StrPath | None = None, **options: Any) -> Any:
+        """Write the sets and rules for an engine, as `synet.formats.write_synonyms` does, and return its result."""
+        from synet.formats import write_synonyms
+
+        return write_synonyms(self.thesaurus(), format, path, **options)
+
+    def refresh(self) -> None:
+        """Rewrite synonyms.txt if it is missing, or behind the last run or decision."""
+        refresh_synonyms_file(self.folder)
+
+    def _changed(self) -> None:
+        if self._refreshes:
+            self.refresh()

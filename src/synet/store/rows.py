@@ -1,0 +1,158 @@
+"""Records to the rows of the SQLite file, and back."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from synet.records import Kind, Origin, Pair, Rule, Status, Support, SynonymSet
+from synet.store.database import AMONG, listed, to_json
+from synet.store.decisions import Decision, Verdicts
+from synet.words import fold
+
+SET_COLUMNS = "id, terms, details"
+_SET_DETAILS = ("concept", "preferred", "languages", "new", "guarded", "source", "line")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """All that a project knows of two terms. The probability, origin and kind are those of the best evidence."""
+
+    left: str
+    right: str
+    status: Status
+    """With decisions applied."""
+    probability: float
+    origin: Origin
+    kind: Kind
+    evidence: tuple[Pair, ...]
+    """As mined, best first: one for each source and each bridge."""
+    decision: Decision | None
+    rank: int
+    """The place in the review queue."""
+
+
+def set_row(one: SynonymSet) -> tuple[str, str | None]:
+    details = {name: value for name in _SET_DETAILS if (value := getattr(one, name))}
+    return to_json(one.terms), to_json(details) if details else None
+
+
+def load_set(name: str, terms: str, details: str | None) -> SynonymSet:
+    more = {} if details is None else {key: _tuples(value) for key, value in json.loads(details).items()}
+    return SynonymSet(tuple(json.loads(terms)), name, **more)
+
+
+def rule_row(rule: Rule) -> str:
+    return to_json([rule.inputs, rule.outputs, rule.phase, rule.source, rule.line])
+
+
+def load_rule(row: str) -> Rule:
+    return Rule(*_tuples(json.loads(row)))
+
+
+def evidence_row(pairs: Iterable[Pair]) -> str:
+    return to_json(
+        [
+            [
+                *(p.left, p.right, float(p.probability), p.origin, p.status, p.kind, p.bridge, p.reason),
+                int(p.frequency),
+                *map(_bag_row, (p.support, p.left_support, p.right_support)),
+            ]
+            for p in pairs
+        ]
+    )
+
+
+def _bag_row(bag: Sequence[Support]) -> list[Any]:
+    return [
+        [s.text, *map(int, (*s.first, *s.second)), s.document, None if s.weight is None else float(s.weight)]
+        for s in bag
+    ]
+
+
+def _load_pair(row: list[Any]) -> Pair:
+    support, left, right = (
+        tuple(Support(text, (a, b), (c, d), document, weight) for text, a, b, c, d, document, weight in bag)
+        for bag in row[9:]
+    )
+    return replace(Pair(*row[:9]), support=support, left_support=left, right_support=right)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def select_findings(db: sqlite3.Connection, where: str, values: Sequence[Any] = (), limit: int = -1) -> list[Finding]:
+    """The pairs that meet an SQL condition, most useful first."""
+    rows = db.execute(
+        "SELECT status, decision, rank, (SELECT records FROM evidence WHERE evidence.rank = pairs.rank) "
+        f"FROM pairs WHERE rank IN (SELECT rank FROM pairs WHERE {where} ORDER BY rank LIMIT ?) ORDER BY rank",
+        (*values, limit),
+    ).fetchall()
+    decisions = {d.id: d for d in select_decisions(db, f"id {AMONG}", [listed(row[1] for row in rows if row[1])])}
+    findings = []
+    for status, decision, rank, records in rows:
+        evidence = tuple(map(_load_pair, json.loads(records)))
+        best = evidence[0]
+        described = best.probability, best.origin, best.kind, evidence, decisions.get(decision), rank
+        findings.append(Finding(best.left, best.right, status, *described))
+    return findings
+
+
+def findings_among(db: sqlite3.Connection, terms: Collection[str]) -> list[Finding]:
+    """The pairs that have both their terms among these."""
+    return select_findings(db, f"first {AMONG} AND +second {AMONG}", [listed(terms)] * 2)
+
+
+def select_decisions(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) -> list[Decision]:
+    """The decisions that meet an SQL condition, oldest first."""
+    query = f"SELECT action, sides, id, time, source, note, undone FROM decisions WHERE {where} ORDER BY id"
+    return [Decision(action, *_tuples(json.loads(sides)), *rest) for action, sides, *rest in db.execute(query, values)]
+
+
+def decisions_about(db: sqlite3.Connection, folded: Iterable[str]) -> list[Decision]:
+    """The decisions, not undone, that name any of these folded terms."""
+    where = f"undone IS NULL AND id IN (SELECT decision FROM decision_terms WHERE folded {AMONG})"
+    return select_decisions(db, where, [listed(folded)])
+
+
+def mined_spellings(db: sqlite3.Connection, term: str) -> list[str]:
+    """The mined terms that are this one in any case."""
+    return [found for (found,) in db.execute("SELECT term FROM terms WHERE folded = ?", (fold(term),))]
+
+
+def weigh(db: sqlite3.Connection, decisions: Iterable[Decision]) -> Verdicts:
+    """What decisions mean for the present run.
+
+    Next month's corpus may write `Automobile` where this month's wrote `automobile`. So once a rejected term's own
+    spelling is gone, the rejection passes to the same term in another case.
+    """
+
+    def follow(side: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+        heirs = [heir for term in side if term not in (found := mined_spellings(db, term)) for heir in found]
+        return (*side, *(heir for heir in heirs if heir not in side + other))
+
+    return Verdicts(
+        decisions,
+        lambda d: (
+            d if d.action == "accept" else replace(d, left=follow(d.left, d.right), right=follow(d.right, d.left))
+        ),
+    )
+
+
+def sets_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[SynonymSet]:
+    """The present sets that hold any of these terms, in any case."""
+    where = f"NOT hidden AND number IN (SELECT number FROM members WHERE folded {AMONG})"
+    query = f"SELECT {SET_COLUMNS} FROM sets WHERE {where} ORDER BY number"
+    return [load_set(*row) for row in db.execute(query, [listed(map(fold, terms))])]
+
+
+def rules_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[Rule]:
+    """The present one-way rules that name any of these terms, in any case."""
+    folded = set(map(fold, terms))
+    query = f"SELECT rule FROM rules WHERE number IN (SELECT number FROM rule_terms WHERE folded {AMONG})"
+    given = [load_rule(row) for (row,) in db.execute(query, [listed(folded)])]
+    named = folded | {fold(term) for rule in given for term in rule.inputs}
+    rules = weigh(db, decisions_about(db, named)).apply_to_rules(given)
+    return [rule for rule in rules if not folded.isdisjoint(map(fold, rule.inputs + rule.outputs))]

@@ -1,0 +1,106 @@
+"""Saving the results of a run."""
+
+import math
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from synet.files import StrPath
+from synet.records import Pair, Rule, SynonymSet
+from synet.store.database import advance_revision, get_setting, open_project, put_setting, reading, writing
+from synet.store.identity import assign_ids
+from synet.store.layer import apply_decisions
+from synet.store.rows import SET_COLUMNS, evidence_row, load_set, rule_row, set_row
+from synet.store.synonyms_file import refresh_synonyms_file
+from synet.words import fold
+
+_REPLACED_TABLES = ("terms", "sets", "members", "rules", "rule_terms", "pairs", "evidence")
+_STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
+
+
+def last_summary(folder: StrPath) -> dict[str, Any]:
+    """The summary that the last finished run saved, or an empty one."""
+    with reading(Path(folder)) as db:
+        return dict(get_setting(db, "summary", {}))
+
+
+def save_run(
+    folder: StrPath,
+    sets: Iterable[SynonymSet],
+    pairs: Iterable[Pair],
+    *,
+    rules: Iterable[Rule] = (),
+    threshold: float,
+    summary: dict[str, Any],
+) -> None:
+    """Replace a project's mined results in one transaction, keep its decisions and ids, and rewrite synonyms.txt."""
+    folder, sets, rules = open_project(folder), list(sets), list(rules)
+    folded = cache(fold)
+    # The rows are made before the file is locked, so that a curator at work waits as little as possible.
+    groups = _queue(pairs)
+    tables: dict[str, Sequence[tuple[Any, ...]]] = {
+        "pairs": [
+            _pair_row(rank, key, group[0], "\n".join(map(folded, key))) for rank, (key, group) in enumerate(groups, 1)
+        ],
+        "evidence": [(rank, evidence_row(group)) for rank, (_, group) in enumerate(groups, 1)],
+        "members": sorted({(folded(term), n) for n, one in enumerate(sets) for term in one.terms}),
+        "rules": list(enumerate(map(rule_row, rules))),
+        "rule_terms": sorted(
+            {(folded(term), n) for n, rule in enumerate(rules) for term in rule.inputs + rule.outputs}
+        ),
+    }
+    named = [*(key for key, _ in groups), *(one.terms for one in sets), *(r.inputs + r.outputs for r in rules)]
+    tables["terms"] = sorted((folded(term), term) for term in {term for terms in named for term in terms})
+
+    with writing(folder) as db:
+        db.execute("PRAGMA cache_size = -200000")
+        earlier = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets WHERE anchor IS NOT NULL")]
+        old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets WHERE anchor IS NULL")]
+        mined_ids = {one.id for one in old}
+        ids = assign_ids(old + [one for one in earlier if one.id not in mined_ids], sets, lambda _: False)
+        tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
+        for table in _REPLACED_TABLES:
+            _replace_rows(db, table, tables[table])
+        apply_decisions(db, [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")], earlier)
+        put_setting(db, "threshold", float(threshold))
+        put_setting(db, "summary", summary)
+        put_setting(db, "mined", Counter(group[0].status for _, group in groups))
+        advance_revision(db)
+    refresh_synonyms_file(folder)
+
+
+def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
+    """Each two terms with their evidence, best first. Likely and frequent pairs lead."""
+    groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        groups[(pair.left, pair.right) if pair.left < pair.right else (pair.right, pair.left)].append(pair)
+    for group in groups.values():
+        if len(group) > 1:
+            group.sort(key=lambda pair: (_STATUS_ORDER[pair.status], pair.origin != "known", -pair.probability))
+    return sorted(groups.items(), key=lambda item: (-_usefulness(item[1]), item[0]))
+
+
+def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[Any, ...]:
+    return rank, *key, float(best.probability), best.origin, best.kind, best.bridge, words, *[best.status] * 2, None
+
+
+def _usefulness(group: list[Pair]) -> float:
+    # Squared, or the commonest words would lead the queue however doubtful their pairs are.
+    return group[0].probability ** 2 * math.log(3 + max(pair.frequency for pair in group))
+
+
+def _replace_rows(db: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Indexes are built after the rows are in, which is several times faster than keeping them up."""
+    indexes = db.execute(
+        "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ?", (table,)
+    ).fetchall()
+    for name, _ in indexes:
+        db.execute(f"DROP INDEX {name}")
+    db.execute(f"DELETE FROM {table}")
+    if rows:
+        db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+    for _, statement in indexes:
+        db.execute(statement)
