@@ -1,9 +1,6 @@
 """The parts of speech that a term can be, as bits. English has LemmInflect's lexicon, and Chinese jieba's tagger."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-
-import numpy as np
 
 from synet.words import has_han, simplify
 
@@ -14,13 +11,12 @@ _UNIVERSAL = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "AUX": VERB, "ADJ": ADJ
 _JIEBA = {"n": NOUN, "v": VERB, "a": ADJECTIVE | VERB, "d": ADVERB, "vn": VERB | NOUN, "an": ADJECTIVE | NOUN}
 
 
-def parts_of_speech(terms: Sequence[str], language: str) -> np.ndarray:
-    """Each term's bits. A term that we know nothing of has them all, so that no filter removes it."""
-    look_up = {"en": _english, "zh": _chinese}.get(language, lambda _: UNKNOWN)
-    return np.fromiter(map(look_up, terms), np.uint8, len(terms))
-
-
 @lru_cache(maxsize=1 << 18)
+def parts_of_speech(term: str, language: str) -> int:
+    """A term that we know nothing of has every bit, so that no filter removes it."""
+    return _english(term) if language == "en" else _chinese(term) if language == "zh" else UNKNOWN
+
+
 def _english(term: str) -> int:
     from lemminflect import getAllLemmas
 
@@ -28,7 +24,6 @@ def _english(term: str) -> int:
     return (bits | NOUN if term[:1].isupper() else bits) if bits else UNKNOWN
 
 
-@lru_cache(maxsize=1 << 18)
 def _chinese(term: str) -> int:
     import rjieba
 

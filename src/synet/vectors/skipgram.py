@@ -43,14 +43,18 @@ def train_skipgram(
     seed: int,
     threads: int | None = None,
     sample: float = 1e-3,
+    by_position: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The input and output vectors, (terms, dimensions) each, learned from term ids in which -1 is skipped.
+    """The input and the output vectors, learned from term ids in which -1 is skipped.
 
     Terms more frequent than `sample` are thinned out as in word2vec. One thread gives the same result every time.
+    With `by_position`, a term has an input vector for each place in the window, so that its output vector tells what
+    stands just before and after it: terms that can replace each other then come closer than terms of one topic.
     """
     random = np.random.default_rng(seed)
-    inputs = padded((random.random((len(counts), dimensions), np.float32) * 2 - 1) / dimensions)
-    outputs = aligned(inputs.shape)
+    places = 2 * window if by_position else 1
+    inputs = padded((random.random((len(counts) * places, dimensions), np.float32) * 2 - 1) / dimensions)
+    outputs = aligned((len(counts), inputs.shape[1]))
     relative = np.maximum(counts, 1) / (sample * counts.sum())
     keep = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
     noise = _noise_table(counts)
@@ -90,6 +94,7 @@ def _train_sentences(
     if len(targets) == 0:
         return
     width, last, widest = inputs.shape[1], len(targets) - 1, reaches.max()
+    places = len(inputs) // len(outputs)
     context = np.empty(2 * widest, np.int64)
     errors = np.empty((2 * widest, _TARGETS), np.float32)
     for sentence in range(len(starts) - 1):
@@ -98,7 +103,8 @@ def _train_sentences(
             size = 0
             for position in range(max(start, centre - reaches[centre]), min(end, centre + reaches[centre] + 1)):
                 if position != centre:
-                    context[size] = targets[position, 0] * width
+                    place = position - centre + places // 2 - (position > centre) if places > 1 else 0
+                    context[size] = (targets[position, 0] * places + place) * width
                     size += 1
 
             for word in range(size):
@@ -116,9 +122,10 @@ def _train_sentences(
                     errors[word, k] = error * rate if k == 0 or targets[centre, k] != targets[centre, 0] else 0
 
             # Rows are scattered over far more memory than the caches hold, so those of later steps are asked for now.
-            soon, entering = min(centre + 2, last), targets[min(centre + widest + 1, last), 0] * width
+            soon, entering = min(centre + 2, last), targets[min(centre + widest + 1, last), 0] * places * width
             for lane in range(0, width, LANES):
-                prefetch(inputs, entering + lane)
+                for place in range(places):
+                    prefetch(inputs, entering + place * width + lane)
                 before, change = registers(_TARGETS, spread(0.0)), registers(_TARGETS, spread(0.0))
                 for k in range(_TARGETS):
                     prefetch(outputs, targets[soon, k] * width + lane)
