@@ -78,6 +78,12 @@ def read_group_lines(path: StrPath) -> Iterator[SynonymSet]:
         )
 
 
+def read_group_splits(path: StrPath) -> dict[str, str]:
+    """The split of each concept in a file of groups, for the lines that give both."""
+    rows = ((_first(group, "concept", "id"), _first(group, "split")) for _, group in _read_values(path))
+    return {str(concept): str(split) for concept, split in rows if concept is not None and split is not None}
+
+
 def _first(record: Any, *names: str) -> Any:
     """The value of the first of these fields that a record fills, in any case."""
     fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
