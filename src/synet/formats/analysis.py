@@ -1,0 +1,107 @@
+"""A model of a search engine's analyzer: which terms it cannot tell apart, and which it cannot see at all."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from synet.errors import SynetError
+
+Key = tuple[str, ...]
+"""The tokens that an analyzer makes of a term."""
+
+LUCENE_STOP_WORDS = frozenset(
+    "a an and are as at be but by for if in into is it no not of on or such that the their then there these they "  # noqa: SIM905
+    "this to was will with".split()
+)
+POSTGRES_STOP_WORDS = LUCENE_STOP_WORDS | frozenset(
+    "about above after again against all am any because been before being below between both can did do does doing "  # noqa: SIM905
+    "don down during each few from further had has have having he her here hers herself him himself his how i its "
+    "itself just me more most my myself nor now off once only other our ours ourselves out over own s same she "
+    "should so some t than theirs them themselves those through too under until up very we were what when where "
+    "which while who whom why you your yours yourself yourselves".split()
+)
+FUNCTION_WORDS = LUCENE_STOP_WORDS | frozenset(
+    "all am any been can did do does from had has have he her him his how i its me my our s she so than them those "  # noqa: SIM905
+    "us we were what when where which who why you your".split()
+)
+"""English words that nearly every document holds, so that a rule through one of them floods the results."""
+
+_TELLING_SYMBOLS = re.compile(r"[+#*$%^=<>|~]|^\.\w")
+
+
+@cache
+def _word_pattern() -> Any:
+    """Unicode's word boundaries (UAX 29), as Lucene's standard tokenizer draws them."""
+    import regex
+
+    letter = r"[\p{WB=ALetter}\p{WB=HebrewLetter}]"
+    marks = r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]*"
+    core = (
+        rf"(?:{letter}{marks}(?:[\p{{WB=MidLetter}}\p{{WB=MidNumLet}}'](?={letter}))?"
+        rf"|\p{{WB=Numeric}}{marks}(?:[\p{{WB=MidNum}}\p{{WB=MidNumLet}}'](?=\p{{WB=Numeric}}))?)"
+    )
+    emoji = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}][\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
+    return regex.compile(
+        rf"(?<!_)_*+(?:{core}_*+)++|(?:\p{{WB=Katakana}}{marks})+|[\p{{Han}}\p{{Hiragana}}]{marks}"
+        rf"|\p{{Line_Break=SA}}+|\p{{Regional_Indicator}}{{2}}|[#*]\ufe0f?\u20e3|{emoji}(?:\u200d{emoji})*"
+    )
+
+
+@cache
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    import Stemmer
+
+    try:
+        return Stemmer.Stemmer(language).stemWords  # type: ignore[no-any-return]
+    except KeyError:
+        known = ", ".join(Stemmer.algorithms())
+        raise SynetError(f"There is no stemmer named '{language}'. Choose one of: {known}.") from None
+
+
+def strip_accents(text: str) -> str:
+    """`café` as `cafe`."""
+    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+@dataclass(frozen=True)
+class Analyzer:
+    """What the engine does to text before it looks for synonyms. The default is Lucene's `standard` analyzer."""
+
+    stemmer: str | None = None
+    """A Snowball stemmer, such as `english`, `porter` or `german`."""
+    stop_words: frozenset[str] = field(default_factory=frozenset)
+    tokenizer: Literal["standard", "whitespace"] = "standard"
+    fold_case: bool = True
+    fold_accents: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stop_words", frozenset(word.lower() for word in self.stop_words))
+        if self.stemmer:
+            _stemmer(self.stemmer)
+
+    def words(self, text: str) -> list[str]:
+        """The text's tokens, before stop words go and before stemming."""
+        if self.fold_case:
+            text = text.lower()
+        if self.fold_accents:
+            text = strip_accents(text)
+        if self.tokenizer == "whitespace" or (text.isascii() and text.replace(" ", "").isalnum()):
+            return text.split()
+        return _word_pattern().findall(text)  # type: ignore[no-any-return]
+
+    def key(self, text: str) -> Key:
+        """The tokens that the engine indexes. Terms with the same key are one term to it."""
+        words = self.words(text)
+        if self.stop_words:
+            words = [word for word in words if word not in self.stop_words]
+        return tuple(_stemmer(self.stemmer)(words) if self.stemmer else words)
+
+    def loses_symbols(self, term: str) -> bool:
+        """Whether symbols are all that tells the term from a plain word, as in `C++`, and the tokenizer drops them."""
+        if self.tokenizer == "whitespace" or not _TELLING_SYMBOLS.search(term):
+            return False
+        words = self.words(term)
+        return len(words) == 1 and words[0].isalnum()

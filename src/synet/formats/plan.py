@@ -1,0 +1,205 @@
+"""From senses to links: which terms a query for each term should also find, in a given engine.
+
+A term `a` may lead to a term `b` only if every sense of `b` is a sense of `a`. Otherwise a search for `a` would find
+the documents that use `b` in another sense.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from synet.formats.analysis import FUNCTION_WORDS, Analyzer, Key
+from synet.formats.entries import Entry, Loss, id_of, in_order, make_id, terms_of
+from synet.records import Rule, SynonymSet, Thesaurus
+
+Ambiguous = Literal["one-way", "two-way", "drop"]
+Refusal = tuple[str, str]
+"""The kind of loss, and its reason."""
+Check = Callable[[str, Analyzer], Refusal | None]
+
+
+class Link(NamedTuple):
+    """A query for any of `inputs` is replaced by all of `outputs`."""
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    entry: Entry
+
+    @property
+    def mutual(self) -> bool:
+        return self.inputs == self.outputs
+
+
+@dataclass
+class Export:
+    """One export: the thesaurus in its stable order, the user's options, and what has been lost so far."""
+
+    thesaurus: Thesaurus
+    analyzer: Analyzer = field(default_factory=Analyzer)
+    ambiguous: Ambiguous = "one-way"
+    phase: Literal["search", "index"] = "search"
+    only_new: bool = False
+    weights: Mapping[frozenset[str], float] = field(default_factory=dict)
+    check: Check = lambda term, analyzer: None
+    """The target's own objection to a term."""
+    losses: list[Loss] = field(default_factory=list)
+
+    def lose(self, kind: str, terms: Iterable[str], reason: str, entry: Entry) -> None:
+        """Record what the target cannot hold."""
+        self.losses.append(Loss(kind, tuple(terms), reason, entry.source, entry.line))
+
+    def refusal(self, term: str, key: Key, entry: Entry) -> Refusal | None:
+        """Why a term of this entry cannot go to the engine, if so."""
+        analyzer = self.analyzer
+        if not key:
+            if analyzer.words(term):
+                return "stop-word", "it is a stop word, so the analyzer leaves nothing of it"
+            return "no-token", "the tokenizer leaves nothing of it"
+        if len(key) == 1 and not term.isalnum() and analyzer.loses_symbols(term):
+            return "symbols-lost", f"the tokenizer reads it as '{key[0]}'; a whitespace tokenizer would keep it"
+        if isinstance(entry, SynonymSet) and len(key) == 1:
+            marked = analyzer.fold_case and term in entry.guarded
+            if marked or key[0] in FUNCTION_WORDS:
+                return "common-word", f"the engine reads it as the common word '{key[0]}', which would flood results"
+        return self.check(term, analyzer)
+
+    def usable(self, entry: Entry, keys: dict[str, Key]) -> list[str]:
+        """The entry's terms that the engine can take. The others are recorded as lost."""
+        kept = []
+        for term in terms_of(entry):
+            if refusal := self.refusal(term, keys[term], entry):
+                self.lose(refusal[0], [term], f"Left out: {refusal[1]}.", entry)
+            else:
+                kept.append(term)
+        return kept
+
+    def links(self) -> list[Link]:
+        """What to write, in a stable order, each link once."""
+        entries: tuple[Entry, ...] = (*self.thesaurus.sets, *self.thesaurus.rules)
+        keys = {term: self.analyzer.key(term) for entry in entries for term in terms_of(entry)}
+        found = [*(self._set_links(keys) if self.phase == "search" else ()), *self._rule_links(keys)]
+        return list({link[:2]: link for link in found}.values())
+
+    def _rule_links(self, keys: dict[str, Key]) -> Iterator[Link]:
+        for rule in self.thesaurus.rules:
+            if rule.phase not in (self.phase, "both"):
+                reason = f"Left out: this rule is for {rule.phase} time. Export it with --phase {rule.phase}."
+                self.lose("other-phase", rule.inputs, reason, rule)
+                continue
+            kept = set(self.usable(rule, keys))
+            inputs, outputs = (tuple(term for term in side if term in kept) for side in (rule.inputs, rule.outputs))
+            if inputs and outputs and len(kept) > 1:
+                yield Link(inputs, outputs, rule)
+
+    def _set_links(self, keys: dict[str, Key]) -> Iterator[Link]:
+        senses = Senses(self.thesaurus.sets, keys)
+        for number, group in enumerate(self.thesaurus.sets):
+            if len(group.terms) < 2 or (self.only_new and not group.new):
+                continue
+            terms = tuple(self.usable(group, keys))
+            if len(terms) < 2:
+                continue
+            classes = senses.classes(number, terms)
+            if len(classes) == 1 and (self.ambiguous != "drop" or len(next(iter(classes))) == 1):
+                yield Link(terms, terms, group)
+            else:
+                yield from self._ambiguous_links(group, terms, classes, senses)
+
+    def _ambiguous_links(
+        self, group: SynonymSet, terms: tuple[str, ...], classes: dict[frozenset[int], list[str]], senses: "Senses"
+    ) -> Iterator[Link]:
+        narrowest = min(classes, key=len)
+        anchored = all(narrowest <= other for other in classes)
+        if self.ambiguous == "drop":
+            clear = tuple(classes[narrowest]) if len(narrowest) == 1 else ()
+            links = [Link(clear, clear, group)] if len(clear) > 1 else []
+            kind, outcome = "ambiguous-dropped", "Left out"
+        elif self.ambiguous == "two-way" or not anchored:
+            # Where every term is ambiguous no direction is safe, and no term with a single sense is harmed.
+            clear = tuple(classes[narrowest]) if anchored else ()
+            links = [Link(terms, terms, group)]
+            kind, outcome = "ambiguous-two-way", "Written two-way, so its synonyms find its other senses too"
+        else:
+            clear, links = tuple(classes[narrowest]), []
+            for own in sorted(classes, key=len):
+                inputs = tuple(classes[own])
+                others = [term for theirs, some in classes.items() if theirs < own for term in some]
+                if len(inputs) + len(others) > 1:
+                    links.append(Link(inputs, inputs + in_order(others, group.preferred), group))
+            kind, outcome = "ambiguous-one-way", "Written one-way, so it finds its synonyms and they do not find it"
+        for term in terms:
+            if term not in clear:
+                self.lose(kind, [term], f"{outcome}: {senses.why_ambiguous(term)}.", group)
+        return iter(links)
+
+
+def link_id(link: Link) -> str:
+    """An id for the engines that want one for each rule. A sense's main rule keeps its id as its terms change."""
+    if isinstance(link.entry, Rule):
+        return id_of(link.entry)
+    own = link.entry.id or link.entry.concept
+    return make_id([own or ""], link.inputs if not (own and link.mutual) else ())
+
+
+class Senses:
+    """The sets that each term is in, as the analyzer sees terms."""
+
+    def __init__(self, sets: Sequence[SynonymSet], keys: Mapping[str, Key]) -> None:
+        self.sets, self.keys = sets, keys
+        places: dict[Key, list[int]] = defaultdict(list)
+        for number, group in enumerate(sets):
+            if len(group.terms) > 1 or group.concept:
+                for term in group.terms:
+                    places[keys[term]].append(number)
+        self.shared = {key: frozenset(numbers) for key, numbers in places.items() if numbers[0] != numbers[-1]}
+        self._reasons: dict[Key, str] = {}
+
+    def classes(self, number: int, terms: Sequence[str]) -> dict[frozenset[int], list[str]]:
+        """Some terms of one set, grouped by the senses that they have."""
+        alone = frozenset([number])
+        own = [self.shared.get(self.keys[term], alone) for term in terms]
+        akin = self.akin(number) if sum(senses is not alone for senses in own) > 1 else None
+        classes: dict[frozenset[int], list[str]] = {}
+        for term, senses in zip(terms, own, strict=True):
+            classes.setdefault(senses - akin if akin else senses, []).append(term)
+        return classes
+
+    def akin(self, number: int) -> set[int]:
+        """The sets that restate this one: no id keeps them apart, and they share two terms and half the smaller set."""
+        group = self.sets[number]
+        keys = {self.keys[term] for term in group.terms}
+        places = sorted((self.shared[key] for key in keys if key in self.shared), key=len)
+        # A set that shares two terms shares one besides the commonest, whose many sets need no visit.
+        overlaps = Counter(other for numbers in places[:-1] for other in numbers if other != number)
+        return {
+            other
+            for other, count in overlaps.items()
+            if (self.sets[other].id, self.sets[other].concept) == (group.id, group.concept)
+            and count + (other in places[-1]) >= max(2, min(len(keys), len(self.sets[other].terms)) / 2)
+        }
+
+    def why_ambiguous(self, term: str) -> str:
+        """How a term comes to be in several sets."""
+        key = self.keys[term]
+        if key not in self._reasons:
+            numbers = self.shared[key]
+            alike = in_order({t for number in numbers for t in self.sets[number].terms if self.keys[t] == key})
+            cause = f"{' and '.join(map(repr, alike[:3]))} are analysed alike, which puts it" if alike[1:] else "it is"
+            self._reasons[key] = f"{cause} in {len(numbers)} sets"
+        return self._reasons[key]
+
+
+def expansions(links: Iterable[Link], export: Export, spell: Callable[[str], str]) -> dict[str, dict[str, Link]]:
+    """For engines that only add to a query: each input, under its spelling there, with the terms that it adds."""
+    added: dict[str, dict[str, Link]] = defaultdict(dict)
+    for link in links:
+        outputs = [spell(term) for term in link.outputs]
+        for term in outputs if link.mutual else map(spell, link.inputs):
+            if term not in outputs:
+                export.lose("not-replaced", [term], "This engine adds synonyms to the term, and keeps it.", link.entry)
+            others = added[term]
+            for other in outputs:
+                if other != term:
+                    others.setdefault(other, link)
+    return {term: added[term] for term in in_order(added) if added[term]}

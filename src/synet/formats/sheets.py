@@ -1,0 +1,134 @@
+"""Rows of text in and out of CSV, TSV and spreadsheet files. A cell that looks like a formula stays text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any, NamedTuple
+
+from synet.errors import InputError, SynetError
+from synet.files import StrPath, open_bytes, open_text, suffix, write_atomically
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_WORKBOOK_ROWS = 1 << 20
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_sheet(path: StrPath) -> list[Row]:
+    """The rows of a table that are not blank, with trimmed cells. Of a workbook, the first sheet that has any."""
+    if suffix(path) in WORKBOOKS:
+        return next(iter(read_workbook(path).values()), [])
+    with open_text(path) as stream:
+        return split_rows(stream.read(), str(path))
+
+
+def read_workbook(path: StrPath) -> dict[str, list[Row]]:
+    """The rows of each sheet that has any, by its name."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with open_bytes(path) as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        book = CalamineWorkbook.from_filelike(content)
+        cells = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except CalamineError as error:
+        raise InputError(path, f"this is not a readable workbook ({error}). Save it again as .xlsx or CSV.") from error
+    return {name: rows for name, values in cells.items() if (rows := as_rows(values))}
+
+
+def as_rows(values: Iterable[Iterable[Any]], first_line: int = 1) -> list[Row]:
+    """Typed values, from a workbook or a data frame, as rows of text."""
+    rows = (Row(line, [_as_text(value) for value in row]) for line, row in enumerate(values, first_line))
+    return [row for row in rows if any(row.cells)]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    return "" if value is None else str(value).strip()
+
+
+def split_rows(text: str, source: str) -> list[Row]:
+    """The rows of delimited text."""
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        separator = _separator(text[:50_000], "\t" if suffix(source) in (".tsv", ".tab") else ",")
+    try:
+        return list(_rows(text, separator, csv.QUOTE_MINIMAL, source))
+    except InputError:
+        if separator != "\t":
+            raise
+        # Most tab-separated files quote nothing, so a quotation mark is part of its term.
+        return list(_rows(text, separator, csv.QUOTE_NONE, source))
+
+
+def _separator(sample: str, usual: str) -> str:
+    """The mark that splits the most rows, and then splits them the most evenly."""
+
+    def merit(mark: str) -> tuple[int, int]:
+        widths = Counter(line.count(mark) for line in lines if mark in line)
+        return widths.total(), max(widths.values(), default=0)
+
+    lines = [line for line in re.sub(r'"[^"\n]*"', "", sample).split("\n") if not line.startswith("#")]
+    best = max([usual, "\t", ";", ",", "|", "，"], key=merit)
+    return usual if usual == "\t" and 2 * merit(usual)[0] > merit(best)[0] else best
+
+
+def _rows(text: str, separator: str, quoting: Any, source: str) -> Iterator[Row]:
+    # With strict on, padding after a closing quote would be an error.
+    text = re.sub(rf'(?<=[^"{re.escape(separator)} ]") +(?={re.escape(separator)}|$)', "", text, flags=re.MULTILINE)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in map(str.strip, row)]
+            if any(cells):
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(source, f'a quoted cell is broken ({error}). Write a quote in a cell as "".', line) from error
+
+
+def write_sheet(path: StrPath, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write a table as `.xlsx`, `.tsv` or, for any other ending, CSV."""
+    if suffix(path) == ".xlsx":
+        with write_atomically(path, binary=True) as stream:
+            write_workbook(stream, [header, *rows])
+    else:
+        # Excel takes a file without a byte order mark to be in the system's own encoding.
+        with write_atomically(path, encoding="utf-8-sig") as stream:
+            stream.write(delimited([header, *rows], "\t" if suffix(path) == ".tsv" else ","))
+
+
+def delimited(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
+    """Rows as CSV. A cell that a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def write_workbook(stream: IO[bytes], rows: Sequence[Sequence[Any]]) -> None:
+    """Rows as one sheet, whose first row stays in view."""
+    import xlsxwriter
+
+    if len(rows) > _WORKBOOK_ROWS:
+        raise SynetError(f"A sheet holds {_WORKBOOK_ROWS:,} rows, and this table has {len(rows):,}. Write it as CSV.")
+    with xlsxwriter.Workbook(stream, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(rows[0]) - 1, 22)
+        for down, row in enumerate(rows):
+            for across, cell in enumerate(row):
+                if isinstance(cell, int | float):
+                    sheet.write_number(down, across, cell)
+                elif cell:
+                    sheet.write_string(down, across, str(cell), as_text)

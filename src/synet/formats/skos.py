@@ -1,0 +1,112 @@
+"""SKOS: one concept for each sense."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from urllib.parse import quote, unquote
+
+from synet.errors import InputError
+from synet.formats.entries import SIGNATURE, Concept, Entry, Reading, id_of
+from synet.formats.plan import Export
+from synet.formats.structured import dump
+from synet.records import SynonymSet
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
+_OBO = "http://purl.obolibrary.org/obo/"
+_OURS = "urn:synet:"
+_LABELS = {space + label for space in (SKOS, _XL) for label in ("prefLabel", "altLabel", "hiddenLabel")}
+_NO_CONCEPTS = {SKOS + kind for kind in ("ConceptScheme", "Collection", "OrderedCollection")}
+_IRI = re.compile(r'(https?://[\w.\-]+(:\d+)?/|urn:)[^\s<>"{}|\\^`#]*(#[^\s<>"{}|\\^`#]*)?')
+
+
+def read_skos(text: str, reading: Reading) -> Iterator[Entry]:
+    """The labels of each concept, from Turtle, N-Triples or RDF/XML. Links between concepts are not synonyms."""
+    from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+
+    is_xml = re.match(r"\s*<(\?xml|!|[\w:]*RDF\b)", text) is not None
+    text = re.sub(r"^\s*<\?xml.*?\?>", "", text, count=1)
+    labels, forms, skipped = defaultdict(list), {}, set()
+    try:
+        for quad in parse(text, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE, base_iri=_OURS + "/", lenient=True):
+            predicate = quad.predicate.value
+            if predicate in _LABELS:
+                labels[quad.subject].append((quad.object, predicate.endswith("prefLabel")))
+            elif predicate == _XL + "literalForm":
+                forms[quad.subject] = quad.object
+            elif predicate in (_TYPE, _DEPRECATED) and getattr(quad.object, "value", "") in (*_NO_CONCEPTS, "true"):
+                skipped.add(quad.subject)
+    except SyntaxError as error:
+        syntax = "RDF/XML" if is_xml else "Turtle"
+        raise InputError(reading.source, f"this is not valid {syntax} ({error.msg}). Mend it.", error.lineno) from error
+    lines = _Lines(text)
+    for subject, found in labels.items():
+        if subject in skipped:
+            continue
+        concept = Concept()
+        for label, preferred in found:
+            if isinstance(literal := forms.get(label, label), Literal):  # type: ignore[arg-type]
+                concept.add(literal.value, literal.language or "", preferred=preferred)
+        concept.line = lines.of(concept.terms)
+        iri = subject.value if isinstance(subject, NamedNode) else None
+        yield concept.finish(reading, unquote(iri[len(_OURS) :]).lstrip("/") if iri and iri.startswith(_OURS) else iri)
+
+
+class _Lines:
+    """Where labels stand in the text. The parser does not tell, but it gives concepts in the file's order."""
+
+    def __init__(self, text: str) -> None:
+        self.places: dict[str, list[int]] = defaultdict(list)
+        self.last = 0
+        for number, line in enumerate(text.split("\n"), 1):
+            for quoted, tagged in re.findall(r'"([^"]+)"(?!>)|>([^<>]+)</', line):
+                self.places[quoted or tagged].append(number)
+
+    def of(self, labels: list[str]) -> int | None:
+        for label in labels:
+            if places := self.places.get(label):
+                self.last = places[min(bisect_right(places, self.last), len(places) - 1)]
+                return self.last
+        return None
+
+
+def _iri(group: SynonymSet) -> str:
+    """The user's own IRI, an OBO id's official one, or else a URN that reads back as the id."""
+    own = group.concept or id_of(group)
+    if _IRI.fullmatch(own):
+        return own
+    if re.fullmatch(r"[A-Z]+:\d{7}", own):
+        return _OBO + own.replace(":", "_")
+    return _OURS + quote(own, safe=":")
+
+
+def write_skos(export: Export) -> Iterator[str]:
+    """Turtle. With `only_new`, the user's concepts get just their new labels, to be added to their own graph."""
+    yield f"{SIGNATURE}\n@prefix skos: <{SKOS}> .\n"
+    for group in export.thesaurus.sets:
+        addition = export.only_new and group.concept is not None
+        statements = [] if addition else ["a skos:Concept"]
+        statements += _label_statements(group, group.new if addition else group.terms, addition)
+        yield f"\n<{_iri(group)}> " + " ;\n    ".join(statements) + " .\n"
+    for rule in export.thesaurus.rules:
+        export.lose("one-way-rule", rule.inputs, "Left out: SKOS has no one-way rules.", rule)
+
+
+def _label_statements(group: SynonymSet, terms: tuple[str, ...], addition: bool) -> Iterator[str]:
+    tags = defaultdict(list)
+    for term, language in group.languages:
+        if re.fullmatch(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*", language):
+            tags[term].append("@" + language.replace("_", "-"))
+    # A new label takes the concept's language, where it has only one.
+    used = {tag for some in tags.values() for tag in some}
+    default = list(used) if len(used) == 1 else [""]
+    preferred = () if addition else group.preferred or terms[:1]
+    taken = set()
+    for term in terms:
+        for tag in tags.get(term) or (default if term in group.new else [""]):
+            first = term in preferred and tag.lower() not in taken
+            taken.add(tag.lower() if first else None)
+            yield f"skos:{'prefLabel' if first else 'altLabel'} {dump(term)}{tag}"
