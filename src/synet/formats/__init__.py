@@ -4,7 +4,7 @@ from synet.formats.analysis import Analyzer
 from synet.formats.entries import Loss
 from synet.formats.previewing import Preview, Previewer, preview
 from synet.formats.reading import read_source, read_synonyms
-from synet.formats.writing import FORMATS, summarise_losses, write_synonyms
+from synet.formats.writing import FORMATS, render_synonyms, summarise_losses, write_synonyms
 
 __all__ = [
     "FORMATS",
@@ -15,6 +15,7 @@ __all__ = [
     "preview",
     "read_source",
     "read_synonyms",
+    "render_synonyms",
     "summarise_losses",
     "write_synonyms",
 ]

@@ -1,13 +1,14 @@
 """A model of a search engine's analyzer: which terms it cannot tell apart, and which it cannot see at all."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
 from synet.errors import SynetError
+from synet.files import StrPath, open_text
+from synet.words import without_accents
 
 Key = tuple[str, ...]
 """The tokens that an analyzer makes of a term."""
@@ -23,7 +24,7 @@ POSTGRES_STOP_WORDS = LUCENE_STOP_WORDS | frozenset(
     "should so some t than theirs them themselves those through too under until up very we were what when where "
     "which while who whom why you your yours yourself yourselves".split()
 )
-FUNCTION_WORDS = LUCENE_STOP_WORDS | frozenset(
+COMMON_WORDS = LUCENE_STOP_WORDS | frozenset(
     "all am any been can did do does from had has have he her him his how i its me my our s she so than them those "  # noqa: SIM905
     "us we were what when where which who why you your".split()
 )
@@ -61,11 +62,6 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
         raise SynetError(f"There is no stemmer named '{language}'. Choose one of: {known}.") from None
 
 
-def strip_accents(text: str) -> str:
-    """`café` as `cafe`."""
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-
-
 @dataclass(frozen=True)
 class Analyzer:
     """What the engine does to text before it looks for synonyms. The default is Lucene's `standard` analyzer."""
@@ -87,7 +83,7 @@ class Analyzer:
         if self.fold_case:
             text = text.lower()
         if self.fold_accents:
-            text = strip_accents(text)
+            text = without_accents(text)
         if self.tokenizer == "whitespace" or (text.isascii() and text.replace(" ", "").isalnum()):
             return text.split()
         return _word_pattern().findall(text)  # type: ignore[no-any-return]
@@ -105,3 +101,11 @@ class Analyzer:
             return False
         words = self.words(term)
         return len(words) == 1 and words[0].isalnum()
+
+
+def read_stop_words(source: StrPath) -> frozenset[str]:
+    """Lucene's own list for `english`, or else a file of words, with `#` and `|` comments as in Solr's lists."""
+    if str(source).strip("_") == "english":
+        return LUCENE_STOP_WORDS
+    with open_text(source) as stream:
+        return frozenset(re.sub(r"[#|].*", "", stream.read()).replace(",", " ").split())

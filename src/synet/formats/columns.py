@@ -22,7 +22,7 @@ _NAMES: dict[Role, str] = {
     "from": r"from|input|lhs",
     "to": r"to|output|rhs|replacement",
     "preferred": r"(pref|preferred|canonical|main|primary|standard)( (label|term|name|form|word))?|标准词|標準詞",
-    "list": r"(.* )?(synonyms|aliases|terms|words|names|labels|variants|nicknames|abbreviations|keywords|alternatives)",
+    "list": r"(.* )?(synonym|aliase|term|word|name|label|variant|nickname|abbreviation|keyword|alternative)s",
     "role": "role",
     "new": "new",
     "guarded": "guarded",
@@ -41,8 +41,8 @@ _SAME = re.compile(
     r"(.*[:#_ ]|has)?(exact.*|synonym(.?of)?|syn|same.?as|alias(.?of)?|nickname|alt.?label|equivalent.*)"
 )
 _NOT_SAME = re.compile(
-    r"antonym|opposite|broad|narrow|related|close.?match|hyper|hypo|mero|holo|is.?a$|part.?of|has.?part|subclass"
-    r"|different|see.?also|^not?\b|^not_|non.?synonym"
+    r"antonym|opposite|(broad|narrow)(er|.?match|.?synonym|$)|related|close.?match|(hyper|hypo|mero|holo)nym"
+    r"|^is.?a$|part.?of|has.?part|subclass|different|see.?also|^not?[ _]|non.?synonym"
 )
 _REMEDY = "Name the columns of terms with --term-column, and that of ids, if any, with --id-column."
 
@@ -152,7 +152,9 @@ def _roles_by_content(cells: list[list[str]], body: Sequence[Row], reading: Read
         numbers = full and all(map(_NUMBER.fullmatch, distinct))
         relations = full and all(_SAME.fullmatch(cell.lower()) or denies_synonymy(cell) for cell in distinct)
         role: Role | None = "term"
-        if (ids and not numbers and "id" not in roles and (len(distinct) < rows or min(map(len, distinct)) > 4)) or (ids and n == 0 and len(distinct) < rows):
+        # Codes such as F1 and B12 are terms, and so are numbers, unless they repeat as ids do.
+        repeated, long = len(distinct) < rows, min(map(len, distinct), default=0) > 4
+        if ids and "id" not in roles and (repeated and n == 0 if numbers else repeated or long):
             role = "id"
         elif len(cells) > 2 and relations:
             role = "relation"

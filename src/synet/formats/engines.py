@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from synet.formats.analysis import Analyzer, strip_accents
+from synet.formats.analysis import Analyzer
 from synet.formats.entries import Entry
 from synet.formats.plan import Export, Link, expansions, link_id
 from synet.formats.solr import spell_rule
 from synet.formats.structured import dump
-from synet.words import has_han
+from synet.words import has_han, without_accents
 
 ELASTICSEARCH_RULES = 10_000
 MEILISEARCH_KEY_WORDS, MEILISEARCH_SYNONYMS, MEILISEARCH_WORDS = 3, 50, 100
@@ -85,7 +85,7 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
     spellings: dict[str, str] = {}
     lists = {}
     # Of two keys that fold alike Meilisearch would keep only one list, so they share a spelling.
-    added = expansions(export.links(), export, lambda t: spellings.setdefault(strip_accents(t.lower()), t.lower()))
+    added = expansions(export.links(), export, lambda t: spellings.setdefault(without_accents(t.lower()), t.lower()))
     sizes = {term: _meilisearch_words(term) for term in spellings.values()}
     for term, others in added.items():
         entry: Entry = next(iter(others.values())).entry

@@ -48,7 +48,10 @@ class Reading:
     columns: tuple[str, ...] = ()
     id_column: str | None = None
     header: bool | None = None
+    language: str | None = None
     lenient: bool = False
+    format: str | None = None
+    """The format to read or, once it has been read, the one that was found."""
     flaws: list[Flaw] = field(default_factory=list)
 
     def refuse(self, problem: str, line: int | None, text: str = "") -> None:

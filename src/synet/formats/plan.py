@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from synet.formats.analysis import FUNCTION_WORDS, Analyzer, Key
+from synet.formats.analysis import COMMON_WORDS, Analyzer, Key
 from synet.formats.entries import Entry, Loss, id_of, in_order, make_id, terms_of
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -60,7 +60,7 @@ class Export:
             return "symbols-lost", f"the tokenizer reads it as '{key[0]}'; a whitespace tokenizer would keep it"
         if isinstance(entry, SynonymSet) and len(key) == 1:
             marked = analyzer.fold_case and term in entry.guarded
-            if marked or key[0] in FUNCTION_WORDS:
+            if marked or key[0] in COMMON_WORDS:
                 return "common-word", f"the engine reads it as the common word '{key[0]}', which would flood results"
         return self.check(term, analyzer)
 

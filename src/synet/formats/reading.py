@@ -39,6 +39,7 @@ _ENDINGS = {
     ".obo": "obo",
     ".ths": "postgres-thesaurus",
 }
+_DUMP_ENDINGS = (".xml", ".json", ".jsonl", ".ndjson", "")
 _OPENINGS = {
     "skos": r"(?i:@?prefix\s+\S*:\s*<|@?base\s+<)|<\?xml|<[\w:]*RDF\b|<https?://\S+>\s+<",
     "obo": r"format-version:|\[Term\]",
@@ -66,19 +67,23 @@ def read_synonyms(
     `format` overrides what the file's name and content suggest. `columns`, `id_column` (names, or numbers from 1)
     and `header` settle a table's layout. `language` keeps only the labels with that tag, or with none.
     """
-    reading = Reading(name_of(source), tuple(map(str, columns)), id_column, header)
-    thesaurus = read_into(reading, source, format)
-    return _in_language(thesaurus, language) if language else thesaurus
+    reading = Reading(name_of(source), tuple(map(str, columns)), id_column, header, language, format=format)
+    return read_into(reading, source)
 
 
 def read_source(source: Any, **options: Any) -> Thesaurus:
     """A project's accepted synonyms, or else whatever `read_synonyms` reads."""
+    project = as_project(source)
+    return read_synonyms(project.thesaurus() if project else source, **options)
+
+
+def as_project(source: Any) -> Any:
+    """The `Project` that a source is, or whose folder it names. Otherwise None."""
     if is_path(source) and Path(source).is_dir():
         from synet.project import Project, is_project
 
-        if is_project(source):
-            source = Project(source).thesaurus()
-    return read_synonyms(source, **options)
+        return Project(source) if is_project(source) else None
+    return source if hasattr(type(source), "thesaurus") else None
 
 
 def is_path(source: Any) -> bool:
@@ -91,12 +96,12 @@ def name_of(source: Any) -> str:
     return str(source) if is_path(source) else "the given synonyms"
 
 
-def read_into(reading: Reading, source: Any, format: str | None = None) -> Thesaurus:
+def read_into(reading: Reading, source: Any) -> Thesaurus:
     """Read a source, and leave the flaws of its syntax in `reading`."""
     if isinstance(source, Thesaurus):
-        return source
+        return _in_language(source, reading.language)
     try:
-        entries = list(_file_entries(source, format, reading) if is_path(source) else _object_entries(source, reading))
+        entries = list(_file_entries(source, reading) if is_path(source) else _object_entries(source, reading))
     except RecursionError:
         raise InputError(reading.source, "this is nested too deeply to be synonyms. Check the file.") from None
     sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet) and entry.terms)
@@ -104,7 +109,7 @@ def read_into(reading: Reading, source: Any, format: str | None = None) -> Thesa
     if len(sets) > 1 and not rules and not any(len(group.terms) > 1 or group.concept for group in sets):
         problem = "no line holds two terms. Separate synonyms with commas, or name the format with --from."
         raise InputError(reading.source, problem, sets[0].line)
-    return Thesaurus(sets, rules)
+    return _in_language(Thesaurus(sets, rules), reading.language)
 
 
 def _object_entries(source: Any, reading: Reading) -> Iterator[Entry]:
@@ -128,16 +133,25 @@ def _joined(value: Any) -> Any:
     return "|".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
-def _file_entries(path: StrPath, format: str | None, reading: Reading) -> Iterator[Entry]:
-    format = _OTHER_NAMES.get(format or "", format)
+def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
+    format = _OTHER_NAMES.get(reading.format or "", reading.format)
     if format == "xlsx" or (format is None and suffix(path) in WORKBOOKS):
         for rows in read_workbook(path).values():
             yield from tables.read_table(rows, reading)
         return
     if format is not None and format not in READERS:
         raise SynetError(f"There is no format '{format}' to read. Choose one of: {', '.join(READERS)}, xlsx.")
+    if format is None and (Path(path).is_dir() or (Path(path).is_file() and suffix(path) in _DUMP_ENDINGS)):
+        from synet.dataset import group_format, read_groups
+
+        if (dump := group_format(path)) not in (None, "groups"):
+            yield from read_groups(path, language=reading.language, format=dump)
+            return
+        if Path(path).is_dir():
+            raise InputError(path, "this folder is neither a project nor WordNet. Name a synonym file in it.")
     text = read_text(path)
-    yield from READERS[format or detect_format(text, suffix(path), reading)](text, reading)
+    reading.format = format or detect_format(text, suffix(path), reading)
+    yield from READERS[reading.format](text, reading)
 
 
 def read_text(path: StrPath) -> str:
@@ -184,7 +198,9 @@ def detect_format(text: str, ending: str, reading: Reading) -> str:
     return "postgres-synonym" if replacements or (ending == ".syn" and "," not in sample) else "solr"
 
 
-def _in_language(thesaurus: Thesaurus, language: str) -> Thesaurus:
+def _in_language(thesaurus: Thesaurus, language: str | None) -> Thesaurus:
+    if not language:
+        return thesaurus
     sets = []
     for group in thesaurus.sets:
         tags = tuple(pair for pair in group.languages if f"{pair[1].lower()}-".startswith(f"{language.lower()}-"))

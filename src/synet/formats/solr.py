@@ -81,6 +81,6 @@ def spell_rule(link: Link) -> str:
 
 def write_solr(export: Export) -> Iterator[str]:
     """`synonyms.txt`."""
-    yield f"{SIGNATURE} Apply these rules at {export.phase} time only.\n"
+    yield f"{SIGNATURE} It will replace edits made here. Apply these rules at {export.phase} time only.\n"
     for link in export.links():
         yield spell_rule(link) + "\n"

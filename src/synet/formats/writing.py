@@ -1,5 +1,6 @@
 """The formats that we write, and the one function that writes them."""
 
+import io
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,7 +14,7 @@ from synet.formats import engines, lexicons, postgres, querqy, skos, solr, struc
 from synet.formats.analysis import POSTGRES_STOP_WORDS, Analyzer
 from synet.formats.entries import MADE_UP, SIGNATURE, Loss, in_order, tidy
 from synet.formats.plan import Ambiguous, Check, Export
-from synet.formats.reading import read_source, read_synonyms
+from synet.formats.reading import as_project, read_source, read_synonyms
 from synet.formats.sheets import read_workbook, write_workbook
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -23,6 +24,7 @@ class Target:
     """A format that we write."""
 
     write: Callable[[Export], Iterator[str]]
+    ending: str
     mark: str | None
     """Text near the start of every such file of ours. Some formats have no room for one."""
     ambiguous: tuple[Ambiguous, ...] = ("one-way", "two-way", "drop")
@@ -31,19 +33,19 @@ class Target:
 
 
 FORMATS = {
-    "solr": Target(solr.write_solr, SIGNATURE, check=solr.check_term),
-    "elasticsearch": Target(engines.write_elasticsearch, f'"id": "{MADE_UP}', check=solr.check_term),
-    "opensearch": Target(engines.write_opensearch, '"synet_search"', check=solr.check_term),
-    "meilisearch": Target(engines.write_meilisearch, None),
-    "typesense": Target(engines.write_typesense, f'"id": "{MADE_UP}'),
-    "postgres-synonym": Target(postgres.write_synonym_dictionary, None, ("drop",), postgres.check_word),
-    "postgres-thesaurus": Target(postgres.write_thesaurus, SIGNATURE, ("drop",), postgres.check_phrase),
-    "querqy": Target(querqy.write_querqy, SIGNATURE, check=querqy.check_term),
-    "wordnet": Target(lexicons.write_wordnet, None, ("two-way", "drop"), solr.check_term),
-    "skos": Target(skos.write_skos, SIGNATURE, ()),
-    "csv": Target(tables.write_csv, ",".join(tables.HEADER), ()),
-    "xlsx": Target(tables.write_csv, None, ()),
-    "jsonl": Target(structured.write_json_lines, None, ()),
+    "solr": Target(solr.write_solr, ".txt", SIGNATURE, check=solr.check_term),
+    "elasticsearch": Target(engines.write_elasticsearch, ".json", f'"id": "{MADE_UP}', check=solr.check_term),
+    "opensearch": Target(engines.write_opensearch, ".json", '"synet_search"', check=solr.check_term),
+    "meilisearch": Target(engines.write_meilisearch, ".json", None),
+    "typesense": Target(engines.write_typesense, ".json", f'"id": "{MADE_UP}'),
+    "postgres-synonym": Target(postgres.write_synonym_dictionary, ".syn", None, ("drop",), postgres.check_word),
+    "postgres-thesaurus": Target(postgres.write_thesaurus, ".ths", SIGNATURE, ("drop",), postgres.check_phrase),
+    "querqy": Target(querqy.write_querqy, ".txt", SIGNATURE, check=querqy.check_term),
+    "wordnet": Target(lexicons.write_wordnet, ".pl", None, ("two-way", "drop"), solr.check_term),
+    "skos": Target(skos.write_skos, ".ttl", SIGNATURE, ()),
+    "csv": Target(tables.write_csv, ".csv", ",".join(tables.HEADER), ()),
+    "xlsx": Target(tables.write_csv, ".xlsx", None, ()),
+    "jsonl": Target(structured.write_json_lines, ".jsonl", None, ()),
 }
 _OTHER_NAMES = {
     "lucene": "solr",
@@ -123,23 +125,39 @@ def write_synonyms(
     - `ambiguous`: `one-way`, `two-way` or `drop`, for a term that is in several sets.
     - `phase`: `search` for the sets and search-time rules, `index` for the index-time rules.
     - `only_new`: only the sets that gained terms; in SKOS and tables, only the new labels.
-    - `weights`: the probability of each pair of terms, for Querqy.
+    - `weights`: the probability of each pair of terms, for Querqy. A project has its own.
     """
     format = format_name(format)
     if path is not None:
         check_output(path, lambda existing: _is_ours(existing, format), force=force)
+    elif format == "xlsx":
+        raise SynetError("A workbook cannot go to standard output. Name a file with -o.")
+    content, losses = render_synonyms(thesaurus, format, **options)
+    if path is None:
+        sys.stdout.write(content.decode())
+    else:
+        with write_atomically(path, binary=True) as stream:
+            stream.write(content)
+    return losses
+
+
+def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
+    """What `write_synonyms` would write, and what it would return."""
+    format = format_name(format)
+    if format == "querqy" and "weights" not in options:
+        options["weights"] = _project_weights(thesaurus)
     export = prepare(read_source(thesaurus), format, **options)
     if format == "xlsx":
-        if path is None:
-            raise SynetError("A workbook cannot go to standard output. Name a file with -o.")
-        with write_atomically(path, binary=True) as stream:
-            write_workbook(stream, tables.table_rows(export))
-    elif path is None:
-        sys.stdout.write("".join(FORMATS[format].write(export)))
-    else:
-        with write_atomically(path) as stream:
-            stream.writelines(FORMATS[format].write(export))
-    return export.losses
+        write_workbook(book := io.BytesIO(), tables.table_rows(export))
+        return book.getvalue(), export.losses
+    return "".join(FORMATS[format].write(export)).encode(errors="replace"), export.losses
+
+
+def _project_weights(source: Any) -> dict[frozenset[str], float]:
+    """The probabilities of a project's mined pairs. A pair that the user gave or accepted has full weight."""
+    project = as_project(source)
+    pairs = project.pairs("accepted") if project else ()
+    return {frozenset((p.left, p.right)): p.probability for p in pairs if p.origin != "known" and not p.decision}
 
 
 def _is_ours(path: Path, format: str) -> bool:
