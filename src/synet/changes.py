@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.formats import read_source
+from synet.records import Rule, SynonymSet
 from synet.store.identity import alike_sets
 
 ChangeKind = Literal["added", "removed", "changed", "split", "merged", "regrouped"]
@@ -26,7 +27,7 @@ class Change:
 
 def diff(old: Any, new: Any) -> list[Change]:
     """Compare two of: a project, its folder, a `Thesaurus`, or whatever `read_synonyms` takes. Order is ignored."""
-    before, after = _thesaurus(old), _thesaurus(new)
+    before, after = read_source(old), read_source(new)
     sets = _unmatched(before.sets, after.sets, lambda one: frozenset(one.terms))
     gone, come = _unmatched(before.rules, after.rules, lambda r: (frozenset(r.inputs), frozenset(r.outputs), r.phase))
     changes = [_change(*family) for family in _families(*sets)]
@@ -35,15 +36,6 @@ def diff(old: Any, new: Any) -> list[Change]:
         for rule in rules:
             by_inputs[frozenset(rule.inputs)][side].append(rule)
     return changes + [_change(*family) for family in by_inputs.values()]
-
-
-def _thesaurus(source: Any) -> Thesaurus:
-    from synet.formats import read_synonyms
-    from synet.project import Project
-
-    if isinstance(source, Thesaurus):
-        return source
-    return source.thesaurus() if isinstance(source, Project) else read_synonyms(source)
 
 
 def _unmatched(

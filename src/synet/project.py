@@ -1,20 +1,25 @@
 """A project: the synonyms that a run found, their evidence, and a curator's decisions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synet.files import StrPath
-from synet.records import Kind, Origin, Status, Thesaurus
+from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
 from synet.store import journal, queue
 from synet.store.database import get_setting, is_project, reading, writing
 from synet.store.decisions import Action, Contradiction, Decision
 from synet.store.explanation import Explanation, explain
+from synet.store.graph import SenseGraph, sense_graph
 from synet.store.journal import Outcome
 from synet.store.lookup import Entry, complete_term, decided_findings, look_up
+from synet.store.nearby import thesaurus_near
 from synet.store.queue import ThresholdChange
 from synet.store.rows import Finding, rules_holding, select_decisions, sets_holding, weigh
 from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
+
+if TYPE_CHECKING:
+    from synet.formats import Loss, Preview
 
 __all__ = ["Project", "is_project"]
 
@@ -90,6 +95,16 @@ class Project:
         with reading(self.folder) as db:
             return explain(db, left, right)
 
+    def graph(self, term: str, sets: Sequence[SynonymSet]) -> SenseGraph:
+        """The pairs that hold some senses of a term together, and the refused bridges between them."""
+        with reading(self.folder) as db:
+            return sense_graph(db, term, sets)
+
+    def spread(self, steps: int = 20) -> list[int]:
+        """A histogram of the probabilities of the undecided pairs that a threshold accepts or holds back."""
+        with reading(self.folder) as db:
+            return queue.spread(db, steps)
+
     def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
         """The pairs that another threshold would add or drop. Nothing is changed."""
         with reading(self.folder) as db:
@@ -142,11 +157,38 @@ class Project:
         with reading(self.folder) as db:
             return weigh(db, select_decisions(db, "undone IS NULL")).contradictions()
 
-    def export(self, format: str, path: StrPath | None = None, **options: Any) -> Any:
-        """Write the sets and rules for an engine, as `synet.formats.write_synonyms` does, and return its result."""
+    def write_sheet(
+        self, path: StrPath, status: Status | None = "suggested", *, limit: int | None = None, force: bool = False
+    ) -> int:
+        """Write the most useful pairs to an .xlsx, .csv or .tsv file, to be decided there. Returns how many."""
+        from synet.store.sheet import write_sheet
+
+        findings = self.pairs(status, limit=limit)
+        write_sheet(path, findings, force=force)
+        return len(findings)
+
+    def read_sheet(self, source: Any) -> list[Outcome]:
+        """Make all the new decisions of a sheet, a data frame or some `(left, right, decision)` rows, or else none."""
+        from synet.store.sheet import read_decisions
+
+        decisions = read_decisions(source)
+        with writing(self.folder) as db:
+            outcomes = journal.record(db, decisions, skip_repeats=True)
+        self._changed()
+        return outcomes
+
+    def preview(self, query: str, format: str = "solr") -> "Preview":
+        """What a query will find in an engine, with its default analyzer. `synet.formats.preview` takes any other."""
+        from synet.formats import preview
+
+        with reading(self.folder) as db:
+            return preview(thesaurus_near(db, query), query, format)
+
+    def export(self, format: str, path: StrPath | None = None, **options: Any) -> "list[Loss]":
+        """Write the sets and rules as `synet.write_synonyms` does, and return what the format cannot hold."""
         from synet.formats import write_synonyms
 
-        return write_synonyms(self.thesaurus(), format, path, **options)
+        return write_synonyms(self, format, path, **options)
 
     def refresh(self) -> None:
         """Rewrite synonyms.txt if it is missing, or behind the last run or decision."""

@@ -24,7 +24,7 @@ Folder = Annotated[Path, typer.Argument(metavar="PROJECT", help="The folder that
 Term = Annotated[str, typer.Argument(metavar="TERM")]
 Note = Annotated[str, typer.Option("--note", help="A remark to keep with the decision.")]
 Source = Annotated[Path, typer.Argument(metavar="SOURCE", help="A project, or a synonym file.")]
-Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv or .tsv file.")]
+Sheet = Annotated[Path, typer.Argument(metavar="FILE", help="An .xlsx, .csv or .tsv file.")]
 
 
 def _open(folder: Path) -> "Project":
@@ -75,12 +75,13 @@ def review(
         str, typer.Option(help="The address to listen on. Beyond loopback, a token is needed.")
     ] = "127.0.0.1",
     token: Annotated[str | None, typer.Option(envvar="SYNET_TOKEN", help="A secret that visitors must give.")] = None,
+    allow_host: Annotated[list[str] | None, typer.Option(help="A further host name to answer to. Repeat it.")] = None,
     browser: Annotated[bool, typer.Option("--open", help="Open the page in a browser.")] = False,
 ) -> None:
     """Serve the review page, until Ctrl-C."""
     from synet.review import serve
 
-    serve(project, host=host, port=port, token=token, browser=browser)
+    serve(project, host=host, port=port, token=token, allow_hosts=allow_host or (), browser=browser)
 
 
 @app.command()
@@ -103,7 +104,13 @@ def decide(context: typer.Context, project: Folder) -> None:
 def _add_action(action: "Action", meaning: str) -> None:
     @decide_app.command(action, help=meaning)
     def command(context: typer.Context, left: Term, right: Term, remark: Note = "", as_json: Json = False) -> None:
-        _report([_open(context.obj).decide(action, left, right, note=remark, source="command")], as_json)
+        project = _open(context.obj)
+        outcome = project.decide(action, left, right, note=remark, source="command")
+        _report([outcome], as_json)
+        for term in outcome.decision.left + outcome.decision.right if action == "accept" else ():
+            if (senses := len(project.lookup(term).senses)) > 1:
+                advice = "If two are the same, accept a synonym from one with a synonym from the other."
+                note(describing.plain(f"“{term}” has {senses} senses, which `synet lookup` shows. {advice}"))
 
 
 _add_action("accept", "The two terms are synonyms.")

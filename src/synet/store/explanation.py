@@ -71,7 +71,7 @@ def _explain(db: sqlite3.Connection, a: str, b: str) -> Explanation:
     triples = [(path[i - 1], path[i], path[i + 1]) for i in range(1, len(path) - 1)]
     triples += [(a, pair.bridge, b) for pair in (finding.evidence if finding else ()) if pair.bridge]
     if not shared:
-        others = set(_mates(db, [b]).get(b, ()))
+        others = set(_mates(db, [b]).get(b, ())) - set(path)
         triples += [(a, term, b) for term in _mates(db, [a]).get(a, ()) if term in others]
     bridges = [_bridge(db, *triple) for triple in list(dict.fromkeys(triples))[:_MOST_BRIDGES]]
     message = _message(finding, shared, rules, path, bridges, get_setting(db, "threshold"))

@@ -12,6 +12,7 @@ from synet.records import SynonymSet
 from synet.store.database import AMONG, listed
 from synet.store.decisions import Decision, Verdicts
 from synet.store.identity import assign_ids
+from synet.store.nearby import token_rows
 from synet.store.reshaping import reshape
 from synet.store.rows import SET_COLUMNS, decisions_about, findings_among, load_set, set_row, weigh
 from synet.words import fold
@@ -39,6 +40,7 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
     mined |= {number: one for cluster in clusters for number, one in cluster.mined.items()}
     before = [*_remove_made_sets(db, listed(seeds | decided)), *earlier]
     _mark_pairs(db, seeds - decided, Verdicts(()))
+    db.executemany("INSERT OR IGNORE INTO tokens VALUES (?, ?)", token_rows(seeds & decided))
 
     made: list[tuple[SynonymSet, str]] = []
     hidden: list[int] = []

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, get_args
 
 from synet.errors import SynetError
@@ -12,7 +13,8 @@ from synet.store.rows import Finding, select_findings
 from synet.words import fold
 
 # Known pairs and decisions outrank a threshold, and a bare neighbour is never accepted on its probability.
-SCORED = "decision IS NULL AND origin IN ('pattern', 'transitive') AND mined != 'rejected'"
+# The index `scored_pairs` has the same condition.
+SCORED = "decision IS NULL AND origin != 'known' AND origin != 'neighbour' AND mined != 'rejected'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +69,10 @@ def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> Thres
     values = ["suggested" if adds else "accepted", *sorted((threshold, current))]
     (number,) = db.execute(f"SELECT count(*) FROM pairs WHERE {where}", values).fetchone()
     return ThresholdChange(current, threshold, adds, number, tuple(select_findings(db, where, values, limit)))
+
+
+def spread(db: sqlite3.Connection, steps: int) -> list[int]:
+    """How many of the pairs that a threshold decides lie in each of some equal steps of probability."""
+    query = f"SELECT count(*) FROM pairs WHERE {SCORED} AND probability >= ? AND probability < ?"
+    edges = [*(step / steps for step in range(steps)), 2]
+    return [db.execute(query, bounds).fetchone()[0] for bounds in pairwise(edges)]

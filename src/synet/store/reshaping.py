@@ -1,12 +1,13 @@
 """Laying decisions over mined sets.
 
-An accepted pair adds that pair and no other, since either term may have other senses. A rejected pair splits each set
-that holds both terms, along the pairs that the set was built from.
+An accepted pair joins two sets that already meet at a bridge. Otherwise it is a set of its own, since either term may
+have other senses. A rejected pair splits each set that holds both terms, along the pairs that it was built from.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from synet.records import Pair, SynonymSet
 from synet.store.decisions import Decision, Verdicts
@@ -126,6 +127,8 @@ def _join(shelf: _Shelf, decision: Decision, verdicts: Verdicts, guarded: set[st
     if shelf.covers(decision.left + decision.right):
         return
     homes = list({id(h): h for side in (decision.left, decision.right) if (h := shelf.home_of(side))}.values())
+    if decision.is_pair:
+        homes = _bridged(shelf, decision, verdicts)
     terms = list(dict.fromkeys([*(term for home in homes for term in home.terms), *decision.left, *decision.right]))
     parts = _Parts(_apart(terms, verdicts))
     for link in (terms, *(home.terms for home in homes), *decision.pairs()):
@@ -135,6 +138,18 @@ def _join(shelf: _Shelf, decision: Decision, verdicts: Verdicts, guarded: set[st
     for joined in _dress(parts.parts, terms, homes, guarded):
         if joined.concept or not shelf.covers(joined.terms):
             shelf.add(_absorb(shelf, joined, guarded))
+
+
+def _bridged(shelf: _Shelf, decision: Decision, verdicts: Verdicts) -> list[SynonymSet]:
+    """A set of each term, if the two meet at a bridge and nothing stands against joining them."""
+    options = [
+        (shared, [left, right])
+        for left, right in product(shelf.touching(decision.left), shelf.touching(decision.right))
+        if (shared := len(set(left.terms).intersection(right.terms)))
+        and not (left.concept and right.concept)
+        and not _apart(left.terms + right.terms, verdicts)
+    ]
+    return max(options, key=lambda option: option[0], default=(0, []))[1]
 
 
 def _absorb(shelf: _Shelf, joined: SynonymSet, guarded: set[str]) -> SynonymSet:

@@ -13,11 +13,12 @@ from synet.records import Pair, Rule, SynonymSet
 from synet.store.database import advance_revision, get_setting, open_project, put_setting, reading, writing
 from synet.store.identity import assign_ids
 from synet.store.layer import apply_decisions
+from synet.store.nearby import token_rows
 from synet.store.rows import SET_COLUMNS, evidence_row, load_set, rule_row, set_row
 from synet.store.synonyms_file import refresh_synonyms_file
 from synet.words import fold
 
-_REPLACED_TABLES = ("terms", "sets", "members", "rules", "rule_terms", "pairs", "evidence")
+_REPLACED_TABLES = ("terms", "tokens", "sets", "members", "rules", "rule_terms", "pairs", "evidence")
 _STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
 
 
@@ -54,6 +55,7 @@ def save_run(
     }
     named = [*(key for key, _ in groups), *(one.terms for one in sets), *(r.inputs + r.outputs for r in rules)]
     tables["terms"] = sorted((folded(term), term) for term in {term for terms in named for term in terms})
+    tables["tokens"] = token_rows(term for table in ("members", "rule_terms") for term, _ in tables[table])
 
     with writing(folder) as db:
         db.execute("PRAGMA cache_size = -200000")
@@ -64,7 +66,8 @@ def save_run(
         tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
         for table in _REPLACED_TABLES:
             _replace_rows(db, table, tables[table])
-        apply_decisions(db, [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")], earlier)
+        decided = [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")]
+        apply_decisions(db, decided, earlier)
         put_setting(db, "threshold", float(threshold))
         put_setting(db, "summary", summary)
         put_setting(db, "mined", Counter(group[0].status for _, group in groups))

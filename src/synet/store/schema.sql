@@ -15,6 +15,9 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID
 -- Each run replaces everything below.
 CREATE TABLE terms (folded TEXT, term TEXT, PRIMARY KEY (folded, term)) WITHOUT ROWID;
 
+-- The terms of sets, rules and decisions, under the tokens that a search engine makes of them.
+CREATE TABLE tokens (key TEXT, folded TEXT, PRIMARY KEY (key, folded)) WITHOUT ROWID;
+
 CREATE TABLE sets (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL,
@@ -48,4 +51,6 @@ CREATE TABLE pairs (
 CREATE INDEX pairs_by_first ON pairs (first, second);
 CREATE INDEX pairs_by_second ON pairs (second);
 CREATE INDEX decided_pairs ON pairs (mined, status) WHERE decision IS NOT NULL;
+CREATE INDEX scored_pairs ON pairs (probability, mined, origin, decision)
+    WHERE decision IS NULL AND origin != 'known' AND origin != 'neighbour' AND mined != 'rejected';
 CREATE TABLE evidence (rank INTEGER PRIMARY KEY, records TEXT NOT NULL);

@@ -37,6 +37,6 @@ def refresh_synonyms_file(folder: Path) -> None:
             if not is_stale(db, folder):
                 return
             revision, thesaurus = get_setting(db, "revision"), load_thesaurus(db)
-        write_synonyms(thesaurus, "solr", folder / SYNONYMS_FILE)
+        write_synonyms(thesaurus, "solr", folder / SYNONYMS_FILE, force=True)
         with writing(folder) as db:
             put_setting(db, "written", revision)
