@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from synet.errors import InputError
 from synet.files import StrPath
 from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
 from synet.store import journal, queue
@@ -15,7 +16,7 @@ from synet.store.journal import Outcome
 from synet.store.lookup import Entry, complete_term, decided_findings, look_up
 from synet.store.nearby import thesaurus_near
 from synet.store.queue import ThresholdChange
-from synet.store.rows import Finding, rules_holding, select_decisions, sets_holding, weigh
+from synet.store.rows import Finding, rules_holding, select_contradictions, select_decisions, sets_holding, weigh
 from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
 
 if TYPE_CHECKING:
@@ -34,8 +35,9 @@ class Project:
     def __init__(self, folder: StrPath, *, refresh: bool = True) -> None:
         self.folder = Path(folder)
         self._refreshes = refresh
-        with reading(self.folder):
-            pass
+        with reading(self.folder) as db:
+            if get_setting(db, "summary") is None:
+                raise InputError(folder, "no run has finished in this project. Run `synet mine` or `expand` again.")
 
     def __repr__(self) -> str:
         return f"Project({str(self.folder)!r})"
@@ -44,17 +46,16 @@ class Project:
     def summary(self) -> dict[str, Any]:
         """What the last finished run recorded about itself."""
         with reading(self.folder) as db:
-            return dict(get_setting(db, "summary", {}))
+            return dict(get_setting(db, "summary"))
 
     @property
-    def threshold(self) -> float | None:
+    def threshold(self) -> float:
         """The probability at which the last finished run accepted a pair."""
         with reading(self.folder) as db:
-            threshold: float | None = get_setting(db, "threshold")
-            return threshold
+            return float(get_setting(db, "threshold"))
 
     def counts(self) -> dict[str, int]:
-        """The numbers of `sets`, known `rules`, `decisions`, and `accepted`, `suggested` and `rejected` pairs."""
+        """The numbers of `sets`, known `rules`, `decisions`, `contradictions`, and pairs of each status."""
         with reading(self.folder) as db:
             return queue.count(db)
 
@@ -152,10 +153,10 @@ class Project:
         with reading(self.folder) as db:
             return select_decisions(db, where, (before, -1 if limit is None else limit))[::-1]
 
-    def contradictions(self) -> list[Contradiction]:
-        """The standing decisions that pull against each other."""
+    def contradictions(self, *, limit: int | None = None) -> list[Contradiction]:
+        """The standing decisions that pull against each other, latest first."""
         with reading(self.folder) as db:
-            return weigh(db, select_decisions(db, "undone IS NULL")).contradictions()
+            return select_contradictions(db, None, -1 if limit is None else limit)
 
     def write_sheet(
         self, path: StrPath, status: Status | None = "suggested", *, limit: int | None = None, force: bool = False

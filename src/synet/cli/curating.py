@@ -166,7 +166,7 @@ def read_sheet(context: typer.Context, sheet: Sheet, as_json: Json = False) -> N
     """Take the decisions from a sheet: all of them, or none if a row cannot be read."""
     outcomes = _open(context.obj).read_sheet(sheet)
     _report(outcomes, as_json)
-    note(f"New decisions: {len(outcomes):,}.")
+    note(f"New decisions: {len(outcomes):,}." + ("" if outcomes else " Only the column headed decision counts."))
 
 
 app.add_typer(decide_app, name="decide")

@@ -113,8 +113,7 @@ def routes(project: Project, changed: Callable[[], None]) -> APIRouter:
 
     @router.get("/contradictions")
     def contradictions() -> Response:
-        found = project.contradictions()
-        return reply({"count": len(found), "contradictions": found[:PAGE_OF_DECISIONS]})
+        return reply(project.contradictions(limit=PAGE_OF_DECISIONS))
 
     @router.get("/query")
     def query(text: Text, engine: str) -> Response:

@@ -19,7 +19,10 @@ _WAIT_SECONDS = 120
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL for membership of a list of any length, which is passed as `listed(values)`."""
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+# `item` turns NumPy's numbers into Python's.
+to_json = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), check_circular=False, default=lambda number: number.item()
+).encode
 
 
 def listed(values: Iterable[str | int]) -> str:

@@ -116,7 +116,7 @@ def _shortest(a: str, b: str, links: Callable[[list[str]], dict[str, list[str]]]
 def _mates(db: sqlite3.Connection, terms: Iterable[str]) -> dict[str, list[str]]:
     """For each term, the others in its sets. A set is listed once, under the first term that reaches it."""
     wanted = set(terms)
-    mates = defaultdict(list)
+    mates: dict[str, list[str]] = defaultdict(list)
     for one in sets_holding(db, wanted):
         for term in [term for term in one.terms if term in wanted][:1]:
             mates[term] += [other for other in one.terms if other != term]
@@ -143,7 +143,7 @@ def _message(
     rules: Sequence[Rule],
     path: Sequence[str],
     bridges: Sequence[Bridge],
-    threshold: float | None,
+    threshold: float,
 ) -> str:
     if finding and (decision := finding.decision):
         verdict = {"accept": "Synonyms", "reject": "Not synonyms", "one-way": "One-way only"}[decision.action]
@@ -161,7 +161,7 @@ def _message(
     refused = [bridge.term for bridge in bridges if bridge.refused]
     if finding and finding.status == "suggested":
         through = f" through {_quoted(refused)}" if refused else ""
-        bar = "" if threshold is None or finding.probability >= threshold else f", below the threshold of {threshold:g}"
+        bar = "" if finding.probability >= threshold else f", below the threshold of {threshold:g}"
         return f"Not accepted yet: suggested{through}, with probability {finding.probability:.2f}{bar}."
     if finding and finding.status == "accepted":
         return "Not synonyms: the run accepted them, but a decision about another pair has parted them."

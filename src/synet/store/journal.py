@@ -11,7 +11,13 @@ from synet.errors import SynetError
 from synet.store.database import advance_revision, to_json
 from synet.store.decisions import ACTIONS, Contradiction, Decision
 from synet.store.layer import apply_decisions
-from synet.store.rows import decisions_about, findings_among, mined_spellings, select_decisions, sets_holding
+from synet.store.rows import (
+    findings_among,
+    mined_spellings,
+    select_contradictions,
+    select_decisions,
+    sets_holding,
+)
 from synet.words import fold
 
 LONGEST_TERM = 1_000
@@ -73,7 +79,7 @@ def record(db: sqlite3.Connection, decisions: Iterable[Decision], *, skip_repeat
     now, outcomes = _now(), []
     for decision in decisions:
         decision = _respell(db, decision)
-        before = [d for d in decisions_about(db, [fold(decision.left[0])]) if d.subject == decision.subject][-1:]
+        before = _on_the_same_terms(db, decision)[-1:]
         repeat = bool(before) and before[0].agrees_with(decision)
         if repeat and skip_repeats:
             continue
@@ -105,12 +111,19 @@ def _apply(db: sqlite3.Connection, outcomes: Sequence[Outcome]) -> list[Outcome]
         return []
     terms = [term for outcome in outcomes for term in outcome.decision.left + outcome.decision.right]
     involved: dict[int, list[Contradiction]] = {}
-    for verdicts in apply_decisions(db, terms):
-        for contradiction in verdicts.contradictions():
-            for decision in (contradiction.holds, *contradiction.against):
-                involved.setdefault(decision.id, []).append(contradiction)
+    apply_decisions(db, terms)
+    for contradiction in select_contradictions(db, [outcome.decision.id for outcome in outcomes]):
+        for decision in (contradiction.holds, *contradiction.against):
+            involved.setdefault(decision.id, []).append(contradiction)
     advance_revision(db)
     return [replace(outcome, contradictions=tuple(involved.get(outcome.decision.id, ()))) for outcome in outcomes]
+
+
+def _on_the_same_terms(db: sqlite3.Connection, decision: Decision) -> list[Decision]:
+    naming = "SELECT decision FROM decision_terms WHERE folded = ?"
+    terms = fold(decision.left[0]), fold(decision.right[0])
+    earlier = select_decisions(db, f"undone IS NULL AND id IN ({naming} INTERSECT {naming})", terms)
+    return [other for other in earlier if other.subject == decision.subject]
 
 
 def _respell(db: sqlite3.Connection, decision: Decision) -> Decision:
@@ -125,7 +138,7 @@ def _respell(db: sqlite3.Connection, decision: Decision) -> Decision:
         for pair in candidates
         if findings_among(db, pair) or any(set(pair) <= set(one.terms) for one in sets_holding(db, pair))
     ]
-    if len(candidates) != 1 or any(d.subject == decision.subject for d in decisions_about(db, [fold(typed[0])])):
+    if len(candidates) != 1 or _on_the_same_terms(db, decision):
         return decision
     return replace(decision, left=candidates[0][:1], right=candidates[0][1:])
 

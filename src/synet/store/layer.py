@@ -14,7 +14,7 @@ from synet.store.decisions import Decision, Verdicts
 from synet.store.identity import assign_ids
 from synet.store.nearby import token_rows
 from synet.store.reshaping import reshape
-from synet.store.rows import SET_COLUMNS, decisions_about, findings_among, load_set, set_row, weigh
+from synet.store.rows import SET_COLUMNS, contradiction_row, decisions_about, findings_among, load_set, set_row, weigh
 from synet.words import fold
 
 
@@ -27,8 +27,8 @@ class _Cluster:
     mined: dict[int, SynonymSet] = field(default_factory=dict)
 
 
-def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Sequence[SynonymSet] = ()) -> list[Verdicts]:
-    """Bring the sets and pairs around these terms up to date, and return the verdicts of each cluster.
+def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Sequence[SynonymSet] = ()) -> None:
+    """Bring the sets, pairs and contradictions around these terms up to date.
 
     A set that decisions make takes its id from the one that was there before, or from one of `earlier`.
     """
@@ -44,8 +44,11 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
 
     made: list[tuple[SynonymSet, str]] = []
     hidden: list[int] = []
-    verdicts = [weigh(db, (cluster.decisions[key] for key in sorted(cluster.decisions))) for cluster in clusters]
-    for cluster, standing in zip(clusters, verdicts, strict=True):
+    db.execute(f"DELETE FROM contradictions WHERE anchor {AMONG}", [listed(seeds | decided)])
+    for cluster in clusters:
+        standing = weigh(db, (cluster.decisions[key] for key in sorted(cluster.decisions)))
+        rows = [(min(cluster.folded), *contradiction_row(found)) for found in standing.contradictions()]
+        db.executemany("INSERT INTO contradictions VALUES (?, ?, ?, ?)", rows)
         sets = [cluster.mined[number] for number in sorted(cluster.mined)]
         result = reshape(sets, standing, lambda among: [p for f in findings_among(db, among) for p in f.evidence])
         kept = {one.id for one in result}
@@ -63,7 +66,6 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
         row = (name, *set_row(one), anchor)
         number = db.execute(f"INSERT INTO sets ({SET_COLUMNS}, anchor) VALUES (?, ?, ?, ?)", row).lastrowid
         db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", [(fold(term), number) for term in one.terms])
-    return verdicts
 
 
 def _clusters(db: sqlite3.Connection, seeds: Iterable[str]) -> Iterator[_Cluster]:

@@ -46,24 +46,26 @@ def select_queue(
 
 def count(db: sqlite3.Connection) -> dict[str, int]:
     """From small indexes and the run's own tally, so that the page can ask after every decision."""
-    statuses = Counter(get_setting(db, "mined", {}))
+    tally = Counter(get_setting(db, "mined", {}))
     moved = db.execute("SELECT mined, status, count(*) FROM pairs WHERE decision IS NOT NULL GROUP BY mined, status")
     for mined, status, number in moved:
-        statuses[mined] -= number
-        statuses[status] += number
+        tally[mined] -= number
+        tally[status] += number
     queries = {
-        "sets": "SELECT (SELECT count(*) FROM sets) - (SELECT count(*) FROM sets WHERE hidden)",
+        "sets": f"SELECT {tally['sets']} + count(*) - (SELECT count(*) FROM sets WHERE hidden) "
+        "FROM sets WHERE anchor IS NOT NULL",
         "rules": "SELECT count(*) FROM rules",
         "decisions": "SELECT count(*) FROM decisions WHERE undone IS NULL",
+        "contradictions": "SELECT count(*) FROM contradictions",
     }
     counts = {name: db.execute(query).fetchone()[0] for name, query in queries.items()}
-    return counts | {status: statuses[status] for status in get_args(Status)}
+    return counts | {status: tally[status] for status in get_args(Status)}
 
 
 def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> ThresholdChange:
     if not 0 <= threshold <= 1:
         raise SynetError(f"A threshold is a probability, and {threshold} is not. Give one from 0 to 1.")
-    current = get_setting(db, "threshold", threshold)
+    current = get_setting(db, "threshold")
     adds = threshold < current
     where = f"{SCORED} AND mined = ? AND probability >= ? AND probability < ?"
     values = ["suggested" if adds else "accepted", *sorted((threshold, current))]

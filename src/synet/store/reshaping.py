@@ -53,7 +53,17 @@ class _Shelf:
 
     def covers(self, terms: Sequence[str]) -> bool:
         """Whether one set holds all the terms."""
-        return bool(set.intersection(*(set(self._holding[term]) for term in terms)))
+        return any(all(key in self._holding[term] for term in terms) for key in self._holding[self._rarest(terms)])
+
+    def around(self, terms: Sequence[str]) -> list[SynonymSet]:
+        """The sets that share one of the terms, and hold only synonyms of the rarest. A hub's sets are not walked."""
+        mates = dict.fromkeys([*terms, *(t for one in self._holding[self._rarest(terms)].values() for t in one.terms)])
+        commonest = max(mates, key=lambda term: len(self._holding[term]))
+        near = self.touching(term for term in mates if term != commonest)
+        return [one for one in near if mates.keys() >= set(one.terms) and not set(terms).isdisjoint(one.terms)]
+
+    def _rarest(self, terms: Sequence[str]) -> str:
+        return min(terms, key=lambda term: len(self._holding[term]))
 
     def home_of(self, terms: Sequence[str]) -> SynonymSet | None:
         """The set that a curator meant by these terms, though a rerun may have changed it since."""
@@ -126,9 +136,10 @@ def _connects(links: Iterable[frozenset[str]], terms: Sequence[str]) -> bool:
 def _join(shelf: _Shelf, decision: Decision, verdicts: Verdicts, guarded: set[str]) -> None:
     if shelf.covers(decision.left + decision.right):
         return
-    homes = list({id(h): h for side in (decision.left, decision.right) if (h := shelf.home_of(side))}.values())
     if decision.is_pair:
         homes = _bridged(shelf, decision, verdicts)
+    else:
+        homes = list({id(h): h for side in (decision.left, decision.right) if (h := shelf.home_of(side))}.values())
     terms = list(dict.fromkeys([*(term for home in homes for term in home.terms), *decision.left, *decision.right]))
     parts = _Parts(_apart(terms, verdicts))
     for link in (terms, *(home.terms for home in homes), *decision.pairs()):
@@ -154,7 +165,7 @@ def _bridged(shelf: _Shelf, decision: Decision, verdicts: Verdicts) -> list[Syno
 
 def _absorb(shelf: _Shelf, joined: SynonymSet, guarded: set[str]) -> SynonymSet:
     """Take in the sets whose every term is a synonym of every term here: that says nothing new, in fewer sets."""
-    for other in shelf.touching(joined.terms):
+    for other in shelf.around(joined.terms):
         extra, missing = set(other.terms) - set(joined.terms), set(joined.terms) - set(other.terms)
         if not other.concept and all(shelf.covers((a, b)) for a in extra for b in missing):
             shelf.remove(other)

@@ -4,14 +4,18 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 from synet.records import Kind, Origin, Pair, Rule, Status, Support, SynonymSet
 from synet.store.database import AMONG, listed, to_json
-from synet.store.decisions import Decision, Verdicts
+from synet.store.decisions import Contradiction, Decision, Verdicts
 from synet.words import fold
 
 SET_COLUMNS = "id, terms, details"
+_PAIR_FIELDS = attrgetter("left", "right", "probability", "origin", "status", "kind", "bridge", "reason", "frequency")
+_BAGS = attrgetter("support", "left_support", "right_support")
+_SUPPORT_FIELDS = attrgetter("text", "first", "second", "document", "weight")
 _SET_DETAILS = ("concept", "preferred", "languages", "new", "guarded", "source", "line")
 
 
@@ -52,31 +56,15 @@ def load_rule(row: str) -> Rule:
 
 
 def evidence_row(pairs: Iterable[Pair]) -> str:
-    return to_json(
-        [
-            [
-                *(p.left, p.right, float(p.probability), p.origin, p.status, p.kind, p.bridge, p.reason),
-                int(p.frequency),
-                *map(_bag_row, (p.support, p.left_support, p.right_support)),
-            ]
-            for p in pairs
-        ]
-    )
-
-
-def _bag_row(bag: Sequence[Support]) -> list[Any]:
-    return [
-        [s.text, *map(int, (*s.first, *s.second)), s.document, None if s.weight is None else float(s.weight)]
-        for s in bag
-    ]
+    return to_json([(_PAIR_FIELDS(p), *[list(map(_SUPPORT_FIELDS, bag)) for bag in _BAGS(p)]) for p in pairs])
 
 
 def _load_pair(row: list[Any]) -> Pair:
+    own, *bags = row
     support, left, right = (
-        tuple(Support(text, (a, b), (c, d), document, weight) for text, a, b, c, d, document, weight in bag)
-        for bag in row[9:]
+        tuple(Support(text, tuple(first), tuple(second), *rest) for text, first, second, *rest in bag) for bag in bags
     )
-    return replace(Pair(*row[:9]), support=support, left_support=left, right_support=right)
+    return replace(Pair(*own), support=support, left_support=left, right_support=right)
 
 
 def _tuples(value: Any) -> Any:
@@ -109,6 +97,26 @@ def select_decisions(db: sqlite3.Connection, where: str, values: Sequence[Any] =
     """The decisions that meet an SQL condition, oldest first."""
     query = f"SELECT action, sides, id, time, source, note, undone FROM decisions WHERE {where} ORDER BY id"
     return [Decision(action, *_tuples(json.loads(sides)), *rest) for action, sides, *rest in db.execute(query, values)]
+
+
+def contradiction_row(found: Contradiction) -> tuple[str, str, str]:
+    return listed(decision.id for decision in (found.holds, *found.against)), listed(found.terms), found.message
+
+
+def select_contradictions(db: sqlite3.Connection, among: Iterable[int] | None, limit: int = -1) -> list[Contradiction]:
+    """The open contradictions, latest first: all, or those that involve one of these decisions."""
+    rows = db.execute(
+        "SELECT decisions, terms, message FROM contradictions WHERE ?1 IS NULL OR EXISTS "
+        "(SELECT 1 FROM json_each(decisions) WHERE value IN (SELECT value FROM json_each(?1))) "
+        "ORDER BY (SELECT max(value) FROM json_each(decisions)) DESC, decisions LIMIT ?2",
+        (None if among is None else listed(among), limit),
+    )
+    found = []
+    for numbers, terms, message in rows.fetchall():
+        decisions = {decision.id: decision for decision in select_decisions(db, f"id {AMONG}", [numbers])}
+        holds, *against = (decisions[number] for number in json.loads(numbers))
+        found.append(Contradiction(holds, tuple(against), tuple(json.loads(terms)), message))
+    return found
 
 
 def decisions_about(db: sqlite3.Connection, folded: Iterable[str]) -> list[Decision]:

@@ -1,10 +1,14 @@
 """Saving the results of a run."""
 
+import gc
 import math
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +22,7 @@ from synet.store.rows import SET_COLUMNS, evidence_row, load_set, rule_row, set_
 from synet.store.synonyms_file import refresh_synonyms_file
 from synet.words import fold
 
-_REPLACED_TABLES = ("terms", "tokens", "sets", "members", "rules", "rule_terms", "pairs", "evidence")
+_REPLACED_TABLES = ("terms", "tokens", "sets", "members", "contradictions", "rules", "rule_terms", "pairs", "evidence")
 _STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
 
 
@@ -28,6 +32,19 @@ def last_summary(folder: StrPath) -> dict[str, Any]:
         return dict(get_setting(db, "summary", {}))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Millions of rows, none in a cycle, would have the garbage collector take a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def save_run(
     folder: StrPath,
     sets: Iterable[SynonymSet],
@@ -54,7 +71,7 @@ def save_run(
         ),
     }
     named = [*(key for key, _ in groups), *(one.terms for one in sets), *(r.inputs + r.outputs for r in rules)]
-    tables["terms"] = sorted((folded(term), term) for term in {term for terms in named for term in terms})
+    tables["terms"] = sorted(((folded(term), term) for term in set(chain(*named))), key=itemgetter(0))
     tables["tokens"] = token_rows(term for table in ("members", "rule_terms") for term, _ in tables[table])
 
     with writing(folder) as db:
@@ -65,12 +82,12 @@ def save_run(
         ids = assign_ids(old + [one for one in earlier if one.id not in mined_ids], sets, lambda _: False)
         tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
         for table in _REPLACED_TABLES:
-            _replace_rows(db, table, tables[table])
+            _replace_rows(db, table, tables.get(table, ()))
         decided = [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")]
         apply_decisions(db, decided, earlier)
         put_setting(db, "threshold", float(threshold))
         put_setting(db, "summary", summary)
-        put_setting(db, "mined", Counter(group[0].status for _, group in groups))
+        put_setting(db, "mined", dict(Counter(group[0].status for _, group in groups), sets=len(sets)))
         advance_revision(db)
     refresh_synonyms_file(folder)
 
@@ -83,7 +100,8 @@ def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
     for group in groups.values():
         if len(group) > 1:
             group.sort(key=lambda pair: (_STATUS_ORDER[pair.status], pair.origin != "known", -pair.probability))
-    return sorted(groups.items(), key=lambda item: (-_usefulness(item[1]), item[0]))
+    in_order = sorted(groups.items(), key=lambda item: "\n".join(item[0]))
+    return sorted(in_order, key=lambda item: -_usefulness(item[1]))
 
 
 def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[Any, ...]:
@@ -92,7 +110,7 @@ def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[
 
 def _usefulness(group: list[Pair]) -> float:
     # Squared, or the commonest words would lead the queue however doubtful their pairs are.
-    return group[0].probability ** 2 * math.log(3 + max(pair.frequency for pair in group))
+    return group[0].probability ** 2 * math.log(3 + max([pair.frequency for pair in group]))
 
 
 def _replace_rows(db: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -31,6 +31,8 @@ CREATE INDEX sets_by_anchor ON sets (anchor) WHERE anchor IS NOT NULL;
 CREATE INDEX hidden_sets ON sets (hidden) WHERE hidden;
 CREATE TABLE members (folded TEXT, number INTEGER, PRIMARY KEY (folded, number)) WITHOUT ROWID;
 
+CREATE TABLE contradictions (anchor TEXT NOT NULL, decisions TEXT NOT NULL, terms TEXT NOT NULL, message TEXT NOT NULL);
+
 CREATE TABLE rules (number INTEGER PRIMARY KEY, rule TEXT NOT NULL);
 CREATE TABLE rule_terms (folded TEXT, number INTEGER, PRIMARY KEY (folded, number)) WITHOUT ROWID;
 

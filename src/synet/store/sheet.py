@@ -13,6 +13,7 @@ from synet.formats.reading import is_path
 from synet.store.decisions import Decision
 from synet.store.journal import make_decision
 from synet.store.rows import Finding
+from synet.words import fold
 
 HEADER = (
     "left",
@@ -70,7 +71,7 @@ def _row(finding: Finding) -> tuple[Any, ...]:
 def read_decisions(source: Any) -> list[Decision]:
     """The filled-in rows of a sheet, a data frame, or an iterable of `(left, right, decision)`."""
     name, rows = (str(source), sheets.read_sheet(source)) if is_path(source) else ("the given rows", _given(source))
-    names = ([cell.lower() for cell in row.cells] for row in rows)
+    names = ([fold(cell) for cell in row.cells] for row in rows)
     start, header = next(((n, cells) for n, cells in enumerate(names, 1) if {*HEADER[:3]} <= {*cells}), (0, []))
     if not header:
         raise InputError(name, "no row has the headings left, right and decision. Put them above their columns.")
@@ -79,7 +80,7 @@ def read_decisions(source: Any) -> list[Decision]:
 
     made: dict[frozenset[frozenset[str]], tuple[int, Decision]] = {}
     for line, cells in rows[start:]:
-        if [cell.lower() for cell in cells] == header:
+        if [fold(cell) for cell in cells] == header:
             continue
         try:
             decision = _decision(dict(zip(header, cells, strict=False)))
@@ -104,7 +105,7 @@ def _given(source: Any) -> list[sheets.Row]:
 
 def _decision(row: dict[str, str]) -> Decision | None:
     typed = row.get("decision", "")
-    action = _MEANINGS.get(re.sub(r"[\s_-]", "", typed.lower()))
+    action = _MEANINGS.get(re.sub(r"[\s_.。-]", "", fold(typed)))
     if action is None:
         raise SynetError(f"“{typed}” is not a decision. Write accept, reject, one-way or backwards, or leave it empty.")
     if not action:

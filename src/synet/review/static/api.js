@@ -5,14 +5,17 @@ import { between, byId, h, key, number, term, toast } from "./dom.js";
 /** What the server says of the project, kept current. */
 export const project = {};
 
+/** A failure that the curator can mend, as opposed to a fault in the page. */
+export class Refusal extends Error {}
+
 async function request(path, options = {}) {
   const token = localStorage.getItem("token");
   const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
   const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => {
-    throw new Error("The server does not answer. Start `synet review` again.");
+    throw new Refusal("The server does not answer. Start `synet review` again.");
   });
   const body = await response.json().catch(() => ({ error: `The server failed (${response.status}). See its log.` }));
-  if (!response.ok) throw Object.assign(new Error(body.error), body);
+  if (!response.ok) throw Object.assign(new Refusal(body.error), body);
   return body;
 }
 
@@ -38,10 +41,9 @@ export async function loadProject() {
   showCounts();
 }
 
-async function showCounts() {
+function showCounts() {
   byId("waiting").textContent = number(project.counts.suggested);
-  const { count } = await get("contradictions");
-  byId("contradictions").textContent = count ? number(count) : "";
+  byId("contradictions").textContent = project.counts.contradictions ? number(project.counts.contradictions) : "";
 }
 
 let lastChange = Promise.resolve();
@@ -72,7 +74,7 @@ async function post(path, body) {
 export function decide(action, left, right) {
   return inTurn(async () => {
     const decision = await post("decide", { action, left, right }).catch((error) => {
-      throw new Error(`Not saved: ${action} ${left.join(", ")} and ${right.join(", ")}. ${error.message}`);
+      throw new Refusal(`Not saved: ${action} ${left.join(", ")} and ${right.join(", ")}. ${error.message}`);
     });
     remember([...made(), decision.id]);
     return decision;

@@ -30,9 +30,9 @@ export function evidence({ explanation, senses }, offer) {
   ];
   return [
     bridges.length > 0 && h("section", h("h3", "Bridges"), bridges.map((bridge) => bridgeRow(bridge, tone))),
-    pairs.map((pair) => pairSection(pair, tone)),
     senses.flat().length > 0 &&
-      h("section", h("h3", "Accepted so far"), h("div.so-far", [left, right].map((name, side) => sensesOf(name, senses[side]))), offer),
+      h("section", h("h3", "Accepted so far"), h("dl.so-far", sensesOf(left, senses[0]), sensesOf(right, senses[1])), offer),
+    pairs.map((pair) => pairSection(pair, tone)),
   ];
 }
 
@@ -77,16 +77,16 @@ function sentence({ text, first, second, document, weight }, firstTone, secondTo
   return h(
     "figure",
     h("blockquote", { lang: langOf(text), dir: "auto" }, parts, characters.slice(done).join("")),
-    h("figcaption", term(document), weight != null && h("span", "weight ", meter(weight))),
+    h("figcaption", term(document), weight != null && h("span.weight", "weight", meter(weight))),
   );
 }
 
 function sensesOf(name, sets) {
   const lines = sets.map(({ terms }) => {
     const others = terms.filter((other) => other !== name);
-    return h("li", between(others.slice(0, 12).map(term), ", "), others.length > 12 && ", …");
+    return h("span.set", between(others.slice(0, 8).map(term), ", "), others.length > 8 && ", …");
   });
-  return h("div", h("h4", termLink(name)), lines.length ? h("ol", lines) : h("p.muted", "No synonyms yet."));
+  return [h("dt", termLink(name)), h("dd", lines.length ? lines : h("span.muted", "no synonyms"))];
 }
 
 /** The evidence on two terms, in a dialog. */

@@ -1,6 +1,6 @@
 // Every decision, and those that contradict each other.
 
-import { decide, describe, get, undo } from "./api.js";
+import { decide, describe, get, project, undo } from "./api.js";
 import { counted, empty, fill, h } from "./dom.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -28,7 +28,8 @@ export async function historyView() {
   const element = h("div.page");
 
   async function render() {
-    const [first, { count, contradictions }] = await Promise.all([get("history"), get("contradictions")]);
+    const [first, contradictions] = await Promise.all([get("history"), get("contradictions")]);
+    const count = project.counts.contradictions;
     const list = h("ul.rows");
     const older = h("button", { onclick: async () => add(await get("history", { before: oldest })) }, "Older decisions");
     let oldest;

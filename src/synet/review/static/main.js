@@ -3,7 +3,7 @@
 // A view is an async function of the address's parameters. It returns its element, and may return `keys`, `focus`,
 // and `decided`, which hears of each decision and undo.
 
-import { latestOnly, loadProject, project, undo } from "./api.js";
+import { Refusal, latestOnly, loadProject, project, undo } from "./api.js";
 import { byId, empty, fill, h, route, toast } from "./dom.js";
 import { exportView, queryView } from "./engines.js";
 import { historyView } from "./history.js";
@@ -108,6 +108,9 @@ addEventListener("keydown", onKey);
 addEventListener("input", offerTerms);
 addEventListener("hashchange", show);
 addEventListener("decided", (event) => view.decided?.(event.detail));
-addEventListener("unhandledrejection", (event) => toast("error", event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  toast("error", event.reason.message);
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
 setTheme(localStorage.getItem("theme"));
 show();

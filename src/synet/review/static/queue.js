@@ -35,7 +35,6 @@ export async function queueView() {
   const head = h("header.pair-head");
   const body = h("div.pair-body");
   let loading = false;
-  let joined = null; // The two sides that M would join, once the chosen pair's senses are known.
 
   async function load(after = 0) {
     loading = true;
@@ -88,7 +87,6 @@ export async function queueView() {
 
   async function showPair(pair) {
     head.hidden = !pair;
-    joined = null;
     if (!pair) {
       const ending = pairs.length ? "That is the end of this list" : "No pairs here";
       return fill(body, empty(ending, "Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."));
@@ -102,10 +100,10 @@ export async function queueView() {
     if (finding && !pair.saving) Object.assign(pair, { status: finding.status, decision: finding.decision });
     redraw(pair);
     showHead(pair, Math.max(0, ...(finding?.evidence ?? []).map((each) => each.frequency)));
-    joined = sidesToJoin(details);
-    const offer = joined && h(
+    pair.toJoin = sidesToJoin(details);
+    const offer = pair.toJoin && h(
       "div.offer",
-      h("p", "Accepting makes this pair a sense of its own. Is it the same sense as the one above?"),
+      h("p", "Accept gives this pair a sense of its own. Is it all one sense?"),
       button("accept.small", "m", "Accept and merge"),
     );
     fill(body, h("p.verdict", message), evidence(details, offer)).scrollTop = 0;
@@ -161,7 +159,7 @@ export async function queueView() {
   const visit = (side) => pairs[place] && (location.hash = route("term", { term: pairs[place][side] }));
   const keys = {
     a: () => judge("accept"),
-    m: () => joined && judge("accept", { sides: joined }),
+    m: () => pairs[place]?.toJoin && judge("accept", { sides: pairs[place].toJoin }),
     r: () => judge("reject"),
     o: () => judge("one-way"),
     b: () => judge("one-way", { backwards: true }),

@@ -1,11 +1,10 @@
 // What another threshold would add or drop.
 
 import { get, latestOnly, project } from "./api.js";
-import { counted, empty, fill, h, score, term } from "./dom.js";
+import { counted, fill, h, score, term } from "./dom.js";
 import { pairRow } from "./evidence.js";
 
 export async function thresholdView() {
-  if (project.threshold == null) return { element: empty("No run has finished", "Run ", h("code", "synet mine"), " first.") };
   const getChange = latestOnly();
   const spread = await get("spread");
   const tallest = Math.max(1, ...spread);
