@@ -1,0 +1,92 @@
+"""A process is killed outright, at a chosen SQL statement or at whatever moment, and the project must be whole."""
+
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+from synet.project import Project, is_project
+from synet.records import SynonymSet
+
+DIE_AT_STATEMENT = """
+import os, pickle, signal, sqlite3, sys
+from synet.project import Project
+from synet.store import save_run
+
+folder, fatal, job = sys.argv[1:]
+connect = sqlite3.connect
+
+def doomed(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.set_trace_callback(lambda sql: fatal in sql and os.kill(os.getpid(), signal.SIGKILL))
+    return db
+
+sqlite3.connect = doomed
+if job == "run":
+    save_run(folder, pickle.load(sys.stdin.buffer), [], threshold=0.5, summary={})
+else:
+    Project(folder).decide("reject", "car", "lemon")
+"""
+
+DECIDE_FOR_EVER = """
+import itertools, sys
+from synet.project import Project
+
+project = Project(sys.argv[1])
+for number in itertools.count():
+    print(project.decide("accept", f"{sys.argv[2]}{number}", ["sofa", "couch"]).decision.id, flush=True)
+"""
+
+
+def die(folder, fatal, job, sets=()):
+    command = [sys.executable, "-c", DIE_AT_STATEMENT, folder, fatal, job]
+    assert subprocess.run(command, input=pickle.dumps(sets)).returncode == -9
+
+
+def state(project):
+    return project.thesaurus(), project.pairs(), project.history(), (project.folder / "synonyms.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("job", "fatal"),
+    [
+        ("decide", "INTO decision_terms"),
+        ("decide", "INSERT INTO sets"),
+        ("run", "DELETE FROM pairs"),
+        ("run", "UPDATE sets SET hidden"),
+        ("run", "REPLACE INTO settings VALUES ('revision'"),
+    ],
+)
+def test_a_kill_within_a_write_leaves_the_project_as_it_was(project, job, fatal):
+    project.decide("accept", "lorry", "truck")
+    before = state(project)
+    die(project.folder, fatal, job, [SynonymSet(("lorry", "wagon"))])
+    assert state(project) == before
+
+
+def test_a_kill_before_the_file_is_rewritten_is_made_good(project):
+    die(project.folder, "FROM rules ORDER BY", "decide")
+    assert [str(decision) for decision in project.decisions()] == ["reject car ≠ lemon"]
+    project.refresh()
+    assert "lemon" not in (project.folder / "synonyms.txt").read_text()
+
+
+@pytest.mark.parametrize("fatal", ["CREATE TABLE rules", "INSERT INTO sets"])
+def test_a_folder_whose_first_run_was_killed_is_still_ours(tmp_path, run, fatal):
+    die(tmp_path, fatal, "run", run.sets)
+    assert is_project(tmp_path)
+    assert len(run(tmp_path).thesaurus().sets) == len(run.sets)
+
+
+def test_no_acknowledged_decision_is_lost_to_a_kill(project):
+    acknowledged = set()
+    for name, decisions in (("a", 1), ("b", 4), ("c", 9)):
+        command = [sys.executable, "-c", DECIDE_FOR_EVER, project.folder, name]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            acknowledged |= {int(process.stdout.readline()) for _ in range(decisions)}
+            process.kill()
+            acknowledged |= set(map(int, process.stdout))
+    kept = Project(project.folder).decisions()
+    assert acknowledged <= {decision.id for decision in kept}
+    assert project.lookup("sofa").senses[0].synonyms == ("couch", *(decision.left[0] for decision in kept))
