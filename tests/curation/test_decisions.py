@@ -98,6 +98,12 @@ def test_decisions_hold_for_a_new_corpus(project, run, senses):
     assert senses(project, "divan") == ["chesterfield couch divan sofa"]
 
 
+def test_a_rejection_reaches_another_case_of_the_term_only_in_the_same_sense(run, tmp_path, senses):
+    project = run(tmp_path, [SynonymSet(("car", "Car", "lemon")), SynonymSet(("CAR", "lemon"))], [])
+    project.decide("reject", "car", "lemon")
+    assert senses(project, "lemon") == ["CAR lemon"]
+
+
 def test_a_term_may_be_typed_in_another_case_but_spellings_stay_distinct(project, senses):
     assert project.decide("reject", "br", "BROMINE").decision.left == ("Br",)
     outcome = project.decide("accept", "us", "ourselves")

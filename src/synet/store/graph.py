@@ -40,6 +40,7 @@ class SenseGraph:
     links: tuple[Link, ...]
     """The direct pairs within each sense, and the transitive ones of the term itself."""
     gaps: tuple[Gap, ...]
+    """There is none for two senses that nobody has judged."""
 
 
 def sense_graph(db: sqlite3.Connection, term: str, sets: Sequence[SynonymSet]) -> SenseGraph:
@@ -69,9 +70,8 @@ def sense_graph(db: sqlite3.Connection, term: str, sets: Sequence[SynonymSet]) -
         tried = [
             Gap((first, second), a, b, probability, made.id if made and made.action != "accept" else None)
             for a, b, probability, made in across
-            if made or probability is not None
+            if (made and made.action != "accept") or probability is not None
         ]
-        untried = [Gap((first, second), a, b, None, None) for a, b, _, _ in across[:1]]
-        gaps += sorted(tried + untried, key=lambda gap: (gap.decision is None, -(gap.probability or -1)))[:1]
+        gaps += sorted(tried, key=lambda gap: (gap.decision is None, -(gap.probability or -1)))[:1]
     inside = [set(some) | {term} for some in others.values()]
     return SenseGraph(tuple(link for pair, link in links.items() if any(pair <= s for s in inside)), tuple(gaps))

@@ -133,13 +133,22 @@ def mined_spellings(db: sqlite3.Connection, term: str) -> list[str]:
 def weigh(db: sqlite3.Connection, decisions: Iterable[Decision]) -> Verdicts:
     """What decisions mean for the present run.
 
-    Next month's corpus may write `Automobile` where this month's wrote `automobile`. So once a rejected term's own
-    spelling is gone, the rejection passes to the same term in another case.
+    Next month's corpus may write `Automobile` where this month's wrote `automobile`. So a rejection also holds for the
+    same term in another case, once its own spelling is gone or where the run put both spellings in one set.
     """
 
+    def heirs(term: str) -> list[str]:
+        found = mined_spellings(db, term)
+        if term not in found or len(found) == 1:
+            return found
+        query = (
+            "SELECT terms FROM sets WHERE +anchor IS NULL AND number IN (SELECT number FROM members WHERE folded = ?)"
+        )
+        sets = [json.loads(terms) for (terms,) in db.execute(query, (fold(term),))]
+        return [other for other in found if any(term in terms and other in terms for terms in sets)]
+
     def follow(side: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
-        heirs = [heir for term in side if term not in (found := mined_spellings(db, term)) for heir in found]
-        return (*side, *(heir for heir in heirs if heir not in side + other))
+        return (*side, *dict.fromkeys(heir for term in side for heir in heirs(term) if heir not in side + other))
 
     return Verdicts(
         decisions,

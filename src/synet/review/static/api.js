@@ -64,7 +64,8 @@ async function post(path, body) {
   const { decision } = outcome;
   project.counts = outcome.counts;
   if (decision.undone) toast("done", h("span", "Undone: ", describe(decision)));
-  else toast("done", h("span", describe(decision)), h("button", { onclick: () => undo(decision.id) }, "Undo", key("U")));
+  else
+    toast("done", h("span", describe(decision)), h("button", { onclick: () => undo(decision.id) }, "Undo", key("U")));
   for (const warning of outcome.warnings) toast("warning", warning);
   dispatchEvent(new CustomEvent("decided", { detail: decision }));
   showCounts();
@@ -98,7 +99,8 @@ export function describe({ action, left, right }) {
   const side = (terms) => h("b", between(terms.slice(0, 8).map(term), ", "), terms.length > 8 && ", …");
   const [a, b] = [side(left), side(right)];
   if (action === "one-way") return ["One way: ", a, " → ", b];
-  if (left.length + right.length === 2) return action === "accept" ? ["Accepted ", a, " = ", b] : ["Rejected ", a, " ≠ ", b];
+  if (left.length + right.length === 2)
+    return action === "accept" ? ["Accepted ", a, " = ", b] : ["Rejected ", a, " ≠ ", b];
   if (left.length === 1) return action === "accept" ? ["Added ", a, " to ", b] : ["Removed ", a, " from ", b];
   return action === "accept" ? ["Merged ", a, " with ", b] : ["Split ", a, " from ", b];
 }

@@ -21,7 +21,9 @@ export function h(name, ...children) {
 
 /** Replace an element's children. Nested lists are flattened, and blanks left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false && child !== ""));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child != null && child !== false && child !== ""),
+  );
   return element;
 }
 
@@ -46,7 +48,9 @@ export function meter(probability) {
 }
 
 export function select(label, options, value, onchange) {
-  const choices = Object.entries(options).map(([name, text]) => h("option", { value: name, selected: name === value }, text));
+  const choices = Object.entries(options).map(([name, text]) =>
+    h("option", { value: name, selected: name === value }, text),
+  );
   return h("select", { "aria-label": label, onchange: (event) => onchange(event.target.value) }, choices);
 }
 

@@ -39,15 +39,19 @@ export async function queryView(parameters) {
 
   async function update() {
     const { parts, finds, losses } = await getPreview("query", { text: box.value, engine: menu.value });
-    if (!parts.length) return fill(result, h("p.muted", "It shows what the export finds, with the engine’s default analyzer."));
-    const node = (name) =>
-      finds.includes(name) ? h("span.node.added", termLink(name)) : h("span.node", term(name));
+    if (!parts.length)
+      return fill(result, h("p.muted", "It shows what the export finds, with the engine’s default analyzer."));
+    const node = (name) => (finds.includes(name) ? h("span.node.added", termLink(name)) : h("span.node", term(name)));
     const note = (loss) => h("li", h("b", between(loss.terms.map(termLink), ", ")), h("span", loss.reason));
     fill(
       result,
       h("h2", finds.length ? `Also finds ${counted(finds.length, "term")}` : "Finds only its own words"),
-      h("ul.rows.parts", parts.map((part) => h("li", h("b", term(part.text)), h("span.nodes", part.terms.map(node))))),
-      menu.value === "elasticsearch" && h("p.muted", "Its API holds 10,000 rules in a set. Export lists any that do not fit."),
+      h(
+        "ul.rows.parts",
+        parts.map((part) => h("li", h("b", term(part.text)), h("span.nodes", part.terms.map(node)))),
+      ),
+      menu.value === "elasticsearch" &&
+        h("p.muted", "Its API holds 10,000 rules in a set. Export lists any that do not fit."),
       losses.length > 0 && [h("h3", "Notes"), h("ul.rows.parts", distinct(losses).map(note))],
     );
   }
@@ -71,7 +75,14 @@ export async function exportView() {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
     const notes = losses.length ? losses : ["The format holds everything."];
-    fill(result, h("h2", "Downloaded ", h("code", name)), h("ul.rows", notes.map((line) => h("li", term(line)))));
+    fill(
+      result,
+      h("h2", "Downloaded ", h("code", name)),
+      h(
+        "ul.rows",
+        notes.map((line) => h("li", term(line))),
+      ),
+    );
     result.scrollIntoView({ block: "nearest" });
   }
 
@@ -90,7 +101,10 @@ export async function exportView() {
       ".",
     ),
     group("Search engines", project.engines),
-    group("Knowledge graphs and tables", Object.keys(project.endings).filter((format) => !project.engines.includes(format))),
+    group(
+      "Knowledge graphs and tables",
+      Object.keys(project.endings).filter((format) => !project.engines.includes(format)),
+    ),
     result,
   );
   return { element };

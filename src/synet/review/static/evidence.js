@@ -18,20 +18,34 @@ export function evidence({ explanation, senses }, offer) {
   const tone = (name) => (name === left ? "first" : name === right ? "second" : "middle");
   const own = finding?.evidence ?? [];
   const weighed = own.flatMap((pair) =>
-    [[pair.left, pair.left_support], [pair.right, pair.right_support]]
+    [
+      [pair.left, pair.left_support],
+      [pair.right, pair.right_support],
+    ]
       .filter(([, support]) => support.length)
       .map(([end, support]) => ({ left: end, right: pair.bridge, support, reason: "as the verifier weighed them" })),
   );
-  const isWeighed = (step) => weighed.some((bag) => [step.left, step.right].every((t) => t === bag.left || t === bag.right));
+  const isWeighed = (step) =>
+    weighed.some((bag) => [step.left, step.right].every((t) => t === bag.left || t === bag.right));
   const pairs = [
     ...own.filter((pair) => pair.origin !== "transitive" || pair.support.length),
     ...weighed,
     ...steps.filter((step) => !isWeighed(step)).map((step) => step.evidence[0] ?? { ...step, support: [] }),
   ];
   return [
-    bridges.length > 0 && h("section", h("h3", "Bridges"), bridges.map((bridge) => bridgeRow(bridge, tone))),
+    bridges.length > 0 &&
+      h(
+        "section",
+        h("h3", "Bridges"),
+        bridges.map((bridge) => bridgeRow(bridge, tone)),
+      ),
     senses.flat().length > 0 &&
-      h("section", h("h3", "Accepted so far"), h("dl.so-far", sensesOf(left, senses[0]), sensesOf(right, senses[1])), offer),
+      h(
+        "section",
+        h("h3", "Accepted so far"),
+        h("dl.so-far", sensesOf(left, senses[0]), sensesOf(right, senses[1])),
+        offer,
+      ),
     pairs.map((pair) => pairSection(pair, tone)),
   ];
 }
@@ -42,7 +56,10 @@ function bridgeRow({ left, term: middle, right, refused, probability, reason }, 
   return h(
     "div.bridge",
     h("span.chain", node(left), h("span.wire"), node(middle), h("span.wire"), node(right)),
-    h("span.muted", [verdict, probability == null ? "not judged" : score(probability), reason].filter(Boolean).join(" · ")),
+    h(
+      "span.muted",
+      [verdict, probability == null ? "not judged" : score(probability), reason].filter(Boolean).join(" · "),
+    ),
   );
 }
 
@@ -68,7 +85,10 @@ function sentence({ text, first, second, document, weight }, firstTone, secondTo
   const characters = [...text]; // Spans count code points, where a string counts UTF-16 units.
   const parts = [];
   let done = 0;
-  for (const [[start, end], tone] of [[first, firstTone], [second, secondTone]].sort((a, b) => a[0][0] - b[0][0])) {
+  for (const [[start, end], tone] of [
+    [first, firstTone],
+    [second, secondTone],
+  ].sort((a, b) => a[0][0] - b[0][0])) {
     const from = Math.max(start, done);
     if (end <= from) continue;
     parts.push(characters.slice(done, from).join(""), h(`mark.${tone}`, characters.slice(from, end).join("")));
@@ -97,6 +117,16 @@ export async function showEvidence(left, right) {
 
 /** A row for a list of pairs, which opens their evidence. */
 export function pairRow(pair, label, ...actions) {
-  const open = h("button.plain", { onclick: () => showEvidence(pair.left, pair.right), title: "Show the evidence" }, label);
-  return h("li", open, h("span.muted", pair.decision ? "Your decision" : ORIGINS[pair.origin]), meter(pair.probability), actions);
+  const open = h(
+    "button.plain",
+    { onclick: () => showEvidence(pair.left, pair.right), title: "Show the evidence" },
+    label,
+  );
+  return h(
+    "li",
+    open,
+    h("span.muted", pair.decision ? "Your decision" : ORIGINS[pair.origin]),
+    meter(pair.probability),
+    actions,
+  );
 }

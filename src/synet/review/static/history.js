@@ -21,7 +21,15 @@ function decisionRow(decision, ...actions) {
 
 function contradictionCard({ holds, against, message }) {
   const confirm = h("button.small", { onclick: () => decide(holds.action, holds.left, holds.right) }, "Confirm");
-  return h("div.card.contradiction", h("p", message), h("ul.rows", decisionRow(holds, confirm), against.map((other) => decisionRow(other))));
+  return h(
+    "div.card.contradiction",
+    h("p", message),
+    h(
+      "ul.rows",
+      decisionRow(holds, confirm),
+      against.map((other) => decisionRow(other)),
+    ),
+  );
 }
 
 export async function historyView() {
@@ -31,7 +39,11 @@ export async function historyView() {
     const [first, contradictions] = await Promise.all([get("history"), get("contradictions")]);
     const count = project.counts.contradictions;
     const list = h("ul.rows");
-    const older = h("button", { onclick: async () => add(await get("history", { before: oldest })) }, "Older decisions");
+    const older = h(
+      "button",
+      { onclick: async () => add(await get("history", { before: oldest })) },
+      "Older decisions",
+    );
     let oldest;
 
     function add({ decisions, more }) {
@@ -41,7 +53,8 @@ export async function historyView() {
     }
 
     add(first);
-    if (oldest == null) return fill(element, empty("No decisions yet", "They will be listed here, and each can be undone."));
+    if (oldest == null)
+      return fill(element, empty("No decisions yet", "They will be listed here, and each can be undone."));
     fill(
       element,
       h("header.page-head", h("h1", "History")),

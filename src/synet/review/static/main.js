@@ -84,7 +84,10 @@ const complete = latestOnly();
 async function offerTerms({ target }) {
   if (target.getAttribute("list") !== "completions") return;
   const terms = target.value.trim() ? await complete("complete", { start: target.value.trim() }) : [];
-  fill(byId("completions"), terms.map((value) => h("option", { value })));
+  fill(
+    byId("completions"),
+    terms.map((value) => h("option", { value })),
+  );
 }
 
 function setTheme(theme) {

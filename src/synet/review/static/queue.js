@@ -7,7 +7,13 @@ import { ORIGINS, evidence, statusTag } from "./evidence.js";
 const FILTERS = {
   status: { suggested: "Suggested", accepted: "Accepted", rejected: "Rejected", "": "Any status" },
   origin: { "": "Any source", ...ORIGINS },
-  kind: { "": "Any kind", synonym: "Synonyms", abbreviation: "Abbreviations", spelling: "Spellings", variant: "Variants" },
+  kind: {
+    "": "Any kind",
+    synonym: "Synonyms",
+    abbreviation: "Abbreviations",
+    spelling: "Spellings",
+    variant: "Variants",
+  },
 };
 const SIGNS = { accept: "=", reject: "≠" };
 
@@ -22,7 +28,9 @@ const progress = () => JSON.stringify(project.counts);
 
 /** Each term with its one sense, if accepting the pair alone would give either a second one. */
 function sidesToJoin({ explanation: { left, right, synonyms }, senses }) {
-  const bridged = senses[0].some((one) => senses[1].some((other) => other.terms.some((name) => one.terms.includes(name))));
+  const bridged = senses[0].some((one) =>
+    senses[1].some((other) => other.terms.some((name) => one.terms.includes(name))),
+  );
   if (synonyms || bridged || Math.max(...senses.map((sets) => sets.length)) !== 1) return null;
   return [left, right].map((name, side) => senses[side][0]?.terms ?? [name]);
 }
@@ -89,23 +97,30 @@ export async function queueView() {
     head.hidden = !pair;
     if (!pair) {
       const ending = pairs.length ? "That is the end of this list" : "No pairs here";
-      return fill(body, empty(ending, "Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."));
+      return fill(
+        body,
+        empty(ending, "Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."),
+      );
     }
     showHead(pair);
     body.ariaBusy = "true";
-    const details = await getPair("pair", { left: pair.left, right: pair.right }).finally(() => (body.ariaBusy = null));
+    const details = await getPair("pair", { left: pair.left, right: pair.right }).catch((error) => ({ error }));
+    body.ariaBusy = null;
     if (pair !== pairs[place]) return;
+    if (details.error) return fill(body, h("p.verdict", details.error.message));
     // Another tab, or an undo, may have changed the pair since it was listed.
     const { finding, message } = details.explanation;
     if (finding && !pair.saving) Object.assign(pair, { status: finding.status, decision: finding.decision });
     redraw(pair);
     showHead(pair, Math.max(0, ...(finding?.evidence ?? []).map((each) => each.frequency)));
     pair.toJoin = sidesToJoin(details);
-    const offer = pair.toJoin && h(
-      "div.offer",
-      h("p", "Accept gives this pair a sense of its own. Is it all one sense?"),
-      button("accept.small", "m", "Accept and merge"),
-    );
+    const offer =
+      pair.toJoin &&
+      h(
+        "div.offer",
+        h("p", "Accept gives this pair a sense of its own. Is it all one sense?"),
+        button("accept.small", "m", "Accept and merge"),
+      );
     fill(body, h("p.verdict", message), evidence(details, offer)).scrollTop = 0;
   }
 
@@ -168,11 +183,18 @@ export async function queueView() {
     k: () => choose(place - 1),
     arrowdown: () => choose(place + 1),
     arrowup: () => choose(place - 1),
+    pagedown: () => body.scrollBy(0, 0.8 * body.clientHeight),
+    pageup: () => body.scrollBy(0, -0.8 * body.clientHeight),
     "[": () => visit("left"),
     "]": () => visit("right"),
   };
   const button = (style, name, label, title) =>
-    h(`button.${style}`, { onclick: keys[name] ?? (() => undo()), "aria-keyshortcuts": name, title }, label, key(name.toUpperCase()));
+    h(
+      `button.${style}`,
+      { onclick: keys[name] ?? (() => undo()), "aria-keyshortcuts": name, title },
+      label,
+      key(name.toUpperCase()),
+    );
   const search = h("input", {
     type: "search",
     value: filters.search,
@@ -195,7 +217,13 @@ export async function queueView() {
 
   if (listedAt === progress()) fill(list, pairs.map(row));
   else await load();
-  const side = h("aside", form("form.keyed", () => list.focus(), search, key("/")), h("div.filters", menus), list, tally);
+  const side = h(
+    "aside",
+    form("form.keyed", () => list.focus(), search, key("/")),
+    h("div.filters", menus),
+    list,
+    tally,
+  );
   const element = h("div.queue", side, h("article", head, body, actions));
   return { element, focus: list, keys, decided, shown: () => choose(place) };
 }

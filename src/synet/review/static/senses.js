@@ -1,14 +1,21 @@
 // A term's page. Its senses are the nodes of a graph, and are edited in place.
 
 import { decide, get, latestOnly } from "./api.js";
-import { between, counted, empty, fill, form, h, key, openDialog, route, score, term, termLink } from "./dom.js";
+import { between, byId, counted, empty, fill, form, h, key, openDialog, route, score, term, termLink } from "./dom.js";
 import { pairRow, showEvidence } from "./evidence.js";
 import { drawGraph } from "./graph.js";
 
 const FIRST_TERMS = 10;
 
 const termBox = (label) =>
-  h("input", { type: "text", list: "completions", placeholder: label, "aria-label": label, autocomplete: "off", required: true });
+  h("input", {
+    type: "text",
+    list: "completions",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    required: true,
+  });
 
 export async function termView(parameters) {
   const element = h("div.page.wide");
@@ -24,9 +31,12 @@ export async function termView(parameters) {
       if (!error.near) throw error;
       return { near: error.near };
     });
-    const focused = element.contains(document.activeElement) && document.activeElement.dataset.place;
+    const typing = document.activeElement.matches("input[type=text]");
+    const sense = document.activeElement.closest(".sense")?.id;
     fill(element, page.near ? unknownTerm(asked.term, page.near) : termPage(page, opened));
-    if (focused) element.querySelector(`[data-place="${focused}"]`)?.focus();
+    // The keyboard stays in the sense that was just edited.
+    const card = sense && byId(sense);
+    if (card) (typing ? card.querySelector("input[type=text]") : card).focus();
   }
 
   await render();
@@ -34,7 +44,9 @@ export async function termView(parameters) {
 }
 
 function unknownTerm(name, near) {
-  const advice = near.length ? ["Did you mean ", between(near.map(termLink), ", "), "?"] : "Check its spelling, or give it one.";
+  const advice = near.length
+    ? ["Did you mean ", between(near.map(termLink), ", "), "?"]
+    : "Check its spelling, or give it one.";
   return [empty(["Nothing on ", term(name)], advice), newSense(name, "Add a synonym")];
 }
 
@@ -50,7 +62,15 @@ function termPage({ term: name, entry, sets, graph, start, size, total }, opened
   const button = (action, label, pair) =>
     h(`button.small.${action}`, { onclick: () => decide(action, [pair.left], [pair.right]) }, label);
   const list = (title, pairs, actions) =>
-    pairs.length > 0 && h("section", h("h3", title), h("ul.rows", pairs.map((p) => pairRow(p, term(other(p)), actions(p)))));
+    pairs.length > 0 &&
+    h(
+      "section",
+      h("h3", title),
+      h(
+        "ul.rows",
+        pairs.map((p) => pairRow(p, term(other(p)), actions(p))),
+      ),
+    );
   const numberOf = (id) => start + 1 + sets.findIndex((set) => set.id === id);
   return [
     h(
@@ -67,7 +87,14 @@ function termPage({ term: name, entry, sets, graph, start, size, total }, opened
     ),
     sets.length > 0 && drawGraph(name, cards, sets, graph),
     graph.gaps.length > 0 &&
-      h("section", h("h3", "Refused bridges"), h("ul.rows", graph.gaps.map((gap) => gapRow(name, gap, numberOf)))),
+      h(
+        "section",
+        h("h3", "Refused bridges"),
+        h(
+          "ul.rows",
+          graph.gaps.map((gap) => gapRow(name, gap, numberOf)),
+        ),
+      ),
     entry.rules.length > 0 && h("section", h("h3", "One-way rules"), h("ul.rows", entry.rules.map(ruleRow))),
     list("Suggested", entry.suggested, (pair) => [button("accept", "Accept", pair), button("reject", "Reject", pair)]),
     list("Rejected", entry.rejected, (pair) => button("accept", "Accept", pair)),
@@ -75,7 +102,7 @@ function termPage({ term: name, entry, sets, graph, start, size, total }, opened
 }
 
 function gapRow(name, { senses, left, right, probability, decision }, numberOf) {
-  const why = decision ? `decision ${decision}` : probability == null ? "not judged" : `at best ${score(probability)}`;
+  const why = decision ? `decision ${decision}` : `at best ${score(probability)}`;
   const chain = between([left, name, right].map(term), " ~ ");
   return h(
     "li",
@@ -94,10 +121,17 @@ function senseCard(name, set, number, sets, links, opened) {
   const without = (terms) => set.terms.filter((other) => !terms.includes(other));
   const keep = h("input", { type: "checkbox", checked: true });
   const split = () => decide("reject", without([...chosen]), [...(keep.checked ? [name] : []), ...chosen]);
-  const splitBar = h("div.split", { hidden: true }, h("button.small", { onclick: split }, "Split off"), h("label", keep, h("span", term(name), " stays in both")));
+  const splitBar = h(
+    "div.split",
+    { hidden: true },
+    h("button.small", { onclick: split }, "Split off"),
+    h("label", keep, h("span", term(name), " stays in both")),
+  );
 
   function termRow(other) {
-    const link = links.find(({ left, right }) => (left === name && right === other) || (left === other && right === name));
+    const link = links.find(
+      ({ left, right }) => (left === name && right === other) || (left === other && right === name),
+    );
     const onchange = (event) => {
       chosen[event.target.checked ? "add" : "delete"](other);
       splitBar.hidden = chosen.size === 0;
@@ -110,8 +144,20 @@ function senseCard(name, set, number, sets, links, opened) {
       { "data-term": other },
       h("input", { type: "checkbox", "aria-label": `Choose ${other} for a split`, onchange }),
       termLink(other),
-      h("button.plain.why", { onclick: () => showEvidence(name, other), "aria-label": `Evidence for ${other}: ${why}` }, why),
-      h("button.icon", { onclick: () => decide("reject", [other], without([other])), "aria-label": `Remove ${other}`, title: "Remove" }, "✕"),
+      h(
+        "button.plain.why",
+        { onclick: () => showEvidence(name, other), "aria-label": `Evidence for ${other}: ${why}` },
+        why,
+      ),
+      h(
+        "button.icon",
+        {
+          onclick: () => decide("reject", [other], without([other])),
+          "aria-label": `Remove ${other}`,
+          title: "Remove",
+        },
+        "✕",
+      ),
     );
   }
 
@@ -123,13 +169,13 @@ function senseCard(name, set, number, sets, links, opened) {
     event.target.remove();
   };
   const box = termBox("Add a term");
-  box.dataset.place = set.id;
   return h(
     `section.sense.hue-${(number - 1) % 6}`,
-    { "aria-label": `Sense ${number}` },
+    { id: set.id, tabindex: -1, "aria-label": `Sense ${number}` },
     h("header", h("h2", `Sense ${number}`), h("code", { title: set.id }, set.concept ?? set.id)),
     terms,
-    shown.length < others.length && h("button.plain.more", { onclick: showAll }, `and ${others.length - shown.length} more`),
+    shown.length < others.length &&
+      h("button.plain.more", { onclick: showAll }, `and ${others.length - shown.length} more`),
     splitBar,
     h(
       "footer",
@@ -149,11 +195,18 @@ function askMerge(set, number, sets) {
     };
     const rows = found
       .filter((other) => other.id !== set.id)
-      .map((other) => h("li", h("button", { onclick: merge(other) }, h("span", between(other.terms.slice(0, 20).map(term), ", ")))));
+      .map((other) =>
+        h("li", h("button", { onclick: merge(other) }, h("span", between(other.terms.slice(0, 20).map(term), ", ")))),
+      );
     fill(choices, rows.length ? rows : h("li.muted", "No other sense."));
   };
-  const find = () => get("senses", { term: box.value }).then(offer, (error) => fill(choices, h("li.muted", error.message)));
-  const dialog = openDialog(`Merge sense ${number} with…`, choices, form("form.inline", find, box, h("button", "Find")));
+  const find = () =>
+    get("senses", { term: box.value }).then(offer, (error) => fill(choices, h("li.muted", error.message)));
+  const dialog = openDialog(
+    `Merge sense ${number} with…`,
+    choices,
+    form("form.inline", find, box, h("button", "Find")),
+  );
   offer(sets);
   (choices.querySelector("button") ?? box).focus();
 }
