@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from itertools import cycle, product
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from synet.errors import SynetError
 from synet.formats import read_synonyms
 from synet.project import Project, is_project
-from synet.records import SynonymSet
+from synet.records import Pair, SynonymSet
 from synet.store import last_summary, open_project
 from synet.store.database import FORMAT
 
@@ -39,6 +40,20 @@ def test_the_queue_leads_with_likely_and_frequent_pairs_and_lists_each_once(proj
     assert [finding.right for finding in project.pairs(kind="variant")] == ["cars"]
     with pytest.raises(SynetError, match="Use accepted, suggested, rejected"):
         project.pairs("maybe")
+
+
+@pytest.mark.parametrize("search", ["", "t12", "99"])
+@pytest.mark.parametrize("status", [None, "rejected"])
+def test_paging_through_a_search_equals_a_plain_filter(run, tmp_path, search, status):
+    classes = cycle(product(("suggested", "rejected"), ("pattern", "neighbour", "transitive")))
+    pairs = [Pair(f"aT{n}", f"{n * 7}b", n / 400, *next(classes)[::-1]) for n in range(400)]
+    project, paged = run(tmp_path, [], pairs), []
+    while page := project.pairs(status, search=search, after=paged[-1].rank if paged else 0, limit=9):
+        paged += page
+    wanted = [
+        p for p in pairs[::-1] if status in (None, p.status) and any(search in t.lower() for t in (p.left, p.right))
+    ]
+    assert [finding.evidence[0] for finding in paged] == wanted
 
 
 def test_another_threshold_moves_only_undecided_scored_pairs(project):

@@ -92,12 +92,13 @@ def near_terms(db: sqlite3.Connection, term: str, limit: int = 5) -> list[str]:
     # A slip of the finger leaves the start or the end of a term whole.
     text = fold(term)
     part = max(1, (len(text) - 1) // 2)
-    rows = db.execute(
-        "SELECT folded, term FROM terms WHERE (instr(folded, ?1) OR instr(folded, ?2)) "
-        "ORDER BY (instr(folded, ?1) > 0) + (instr(folded, ?2) > 0) DESC, abs(length(folded) - ?3) LIMIT 1500",
-        (text[:part], text[-part:], len(text)),
-    )
-    spelled = dict(rows.fetchall())
+    spelled: dict[str, str] = {}
+    # The index finds the same start at once. The whole table is read only if that gives nothing close.
+    for condition in ("folded >= ?1 AND folded < ?1 || char(0x10FFFF)", "instr(folded, ?2)"):
+        query = f"SELECT folded, term FROM terms WHERE {condition} ORDER BY abs(length(folded) - ?3) LIMIT 1000"
+        spelled.update(db.execute(query, (text[:part], text[-part:], len(text))))
+        if get_close_matches(text, spelled, 1, 0.8):
+            break
     return [spelled[match] for match in get_close_matches(text, spelled, limit, 0.65)]
 
 

@@ -4,11 +4,11 @@ import sqlite3
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, get_args
+from typing import get_args
 
 from synet.errors import SynetError
 from synet.records import Kind, Origin, Status
-from synet.store.database import get_setting
+from synet.store.database import AMONG, get_setting, listed
 from synet.store.rows import Finding, select_findings
 from synet.words import fold
 
@@ -33,15 +33,27 @@ class ThresholdChange:
 def select_queue(
     db: sqlite3.Connection, filters: dict[str, str | None], search: str, after: int, limit: int | None
 ) -> list[Finding]:
-    conditions: dict[str, Any] = {"rank > ?": after}
-    for name, choices in (("status", Status), ("origin", Origin), ("kind", Kind)):
-        if (value := filters[name]) is not None:
-            if value not in get_args(choices):
-                raise SynetError(f"“{value}” is not a pair's {name}. Use {', '.join(get_args(choices))}.")
-            conditions[f"{name} = ?"] = value
-    if search.strip():
-        conditions["instr(words, ?)"] = fold(search.strip())
-    return select_findings(db, " AND ".join(conditions), list(conditions.values()), -1 if limit is None else limit)
+    """The pairs after a rank whose status, origin and kind pass the filters, and whose terms hold the search text."""
+    conditions = []
+    for name, choices in (("status", get_args(Status)), ("origin", get_args(Origin)), ("kind", get_args(Kind))):
+        value = filters[name]
+        if value not in (None, *choices):
+            raise SynetError(f"“{value}” is not a pair's {name}. Use {', '.join(choices)}.")
+        conditions.append(f"{name} IN ({', '.join(map(repr, [value] if value else choices))})")
+    where = " AND ".join(conditions)
+    if search := fold(search.strip()):
+        query = (
+            "SELECT rank FROM blocks CROSS JOIN pairs NOT INDEXED ON rank BETWEEN first_rank AND last_rank "
+            f"WHERE instr(blocks.words, :search) AND instr(pairs.words, :search) AND {where} "
+            "AND +rank > :after ORDER BY first_rank, rank LIMIT :limit"
+        )
+    else:
+        query = (
+            f"SELECT rank FROM pairs INDEXED BY pairs_by_class WHERE {where} "
+            "AND rank > :after ORDER BY rank LIMIT :limit"
+        )
+    ranks = db.execute(query, {"after": after, "search": search, "limit": -1 if limit is None else limit})
+    return select_findings(db, f"rank {AMONG}", [listed(rank for (rank,) in ranks)])
 
 
 def count(db: sqlite3.Connection) -> dict[str, int]:

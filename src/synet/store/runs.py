@@ -22,7 +22,19 @@ from synet.store.rows import SET_COLUMNS, evidence_row, load_set, rule_row, set_
 from synet.store.synonyms_file import refresh_synonyms_file
 from synet.words import fold
 
-_REPLACED_TABLES = ("terms", "tokens", "sets", "members", "contradictions", "rules", "rule_terms", "pairs", "evidence")
+_REPLACED_TABLES = (
+    "terms",
+    "tokens",
+    "sets",
+    "members",
+    "contradictions",
+    "rules",
+    "rule_terms",
+    "pairs",
+    "blocks",
+    "evidence",
+)
+_BLOCK = 128
 _STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
 
 
@@ -59,10 +71,10 @@ def save_run(
     folded = cache(fold)
     # The rows are made before the file is locked, so that a curator at work waits as little as possible.
     groups = _queue(pairs)
+    words = [f"{folded(first)}\n{folded(second)}" for (first, second), _ in groups]
     tables: dict[str, Sequence[tuple[Any, ...]]] = {
-        "pairs": [
-            _pair_row(rank, key, group[0], "\n".join(map(folded, key))) for rank, (key, group) in enumerate(groups, 1)
-        ],
+        "pairs": [_pair_row(rank, key, group[0], words[rank - 1]) for rank, (key, group) in enumerate(groups, 1)],
+        "blocks": [(n + 1, n + _BLOCK, "\n".join(words[n : n + _BLOCK])) for n in range(0, len(words), _BLOCK)],
         "evidence": [(rank, evidence_row(group)) for rank, (_, group) in enumerate(groups, 1)],
         "members": sorted({(folded(term), n) for n, one in enumerate(sets) for term in one.terms}),
         "rules": list(enumerate(map(rule_row, rules))),
