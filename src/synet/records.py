@@ -10,6 +10,9 @@ Status = Literal["accepted", "suggested", "rejected"]
 Kind = Literal["synonym", "abbreviation", "spelling", "variant"]
 Origin = Literal["known", "pattern", "neighbour", "transitive", "decision"]
 
+THRESHOLD = 0.8
+"""The probability from which a found pair is accepted by default."""
+
 
 @dataclass(frozen=True, slots=True)
 class Context:

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from synet.records import Kind
-
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN = re.compile(f"[{HAN}]")
 _JOINERS = re.compile(r"[\s\-‐‑–.'’·・]+")
@@ -72,6 +70,6 @@ def are_variants(first: str, second: str) -> bool:
     return variant_key(first) == variant_key(second) or _JOINERS.sub("", fold(first)) == _JOINERS.sub("", fold(second))
 
 
-def kind_of(first: str, second: str) -> Kind:
-    """What sort of pair two terms make, given that they mean the same."""
-    return "variant" if are_variants(first, second) else "synonym"
+def without_accents(text: str) -> str:
+    """The text with its diacritics left off."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

@@ -84,20 +84,30 @@ class Corpus:
         counts: NDArray[np.int64] = count_mentions(self.text, self.lexicon(terms))
         return counts
 
-    def stretches(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
-        """The text between each start and end in `tokens`."""
+    def _token_lists(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
         first = np.asarray(starts, np.int64)
         lengths = np.asarray(ends, np.int64) - first
         offsets = np.cumsum(lengths) - lengths
         positions = np.arange(lengths.sum()) + np.repeat(first - offsets, lengths)
         rows = pl.Series(np.repeat(np.arange(len(first), dtype=np.int32), lengths)).set_sorted()
         tokens = pl.DataFrame({"row": rows, "text": self.spellings.gather(self.tokens[positions])})
-        return tokens.group_by("row", maintain_order=True).agg(pl.col("text").str.join(""))["text"].str.strip_chars()
+        return tokens.group_by("row", maintain_order=True).agg("text")["text"]
+
+    def _bounds(self, numbers: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        rows = np.asarray(numbers, np.int64)
+        return self.sentence_starts[rows], self.sentence_starts[rows + 1]
+
+    def stretches(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
+        """The text between each start and end in `tokens`."""
+        return self._token_lists(starts, ends).list.join("").str.strip_chars()
 
     def sentences(self, numbers: ArrayLike) -> pl.Series:
         """The text of many sentences."""
-        rows = np.asarray(numbers, np.int64)
-        return self.stretches(self.sentence_starts[rows], self.sentence_starts[rows + 1])
+        return self.stretches(*self._bounds(numbers))
+
+    def token_lists(self, numbers: ArrayLike) -> list[list[str]]:
+        """The tokens of many sentences, each with the space before it."""
+        return self._token_lists(*self._bounds(numbers)).to_list()
 
     def sentence(self, number: int) -> str:
         """The text of one sentence."""

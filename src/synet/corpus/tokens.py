@@ -21,16 +21,17 @@ MAX_SENTENCE = 1000
 """Characters. A longer run of text without a full stop is cut at spaces."""
 
 _LETTER = rf"[\p{{L}}\p{{N}}\p{{M}}_--{HAN}]"
+_RUN = rf"(?:[0-9]+(?:,[0-9]+)+{_LETTER}*|{_LETTER}+)"  # 1,000 and 1,3-butadiene
 _TOKEN = rf"""(?x)
     [\ {GLUE}]? [{HAN}]
   | \ ? (?: [\p{{Lu}}\p{{Ll}}] \. ){{2,}}                                     # U.S.
   | ['’] s (?-u:\b)                                                           # a possessive
-  | (?: \ \.? )? {_LETTER}+                                                   # .NET
-    (?: [-‐‑.&] {_LETTER}+ | ['’] (?: [{_LETTER}--s] | s {_LETTER} ) {_LETTER}* )*   # wi-fi, AT&T, O'Brien
+  | (?: \ \.? )? {_RUN}                                            # .NET
+    (?: [-‐‑.&] {_RUN} | ['’] (?: [{_LETTER}--s] | s {_LETTER} ) {_LETTER}* )*   # wi-fi, AT&T, O'Brien
     (?: \+\+ | [+\#] (?-u:\B) )?                                              # C++, C#
   | \ ? \S
 """
-_UNSEEN = r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]"
+_UNSEEN = r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\ufeff]"
 _HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -1,0 +1,18 @@
+"""Direct pairs, each with a probability and its evidence: known ones, pattern finds and neighbours."""
+
+from synet.pairs.guarding import guard_sets
+from synet.pairs.known import known_pairs
+from synet.pairs.nearby import neighbour_pairs, respelled_pairs
+from synet.pairs.scoring import find_pairs, score_finds
+from synet.pairs.table import read_pairs, write_pairs
+
+__all__ = [
+    "find_pairs",
+    "guard_sets",
+    "known_pairs",
+    "neighbour_pairs",
+    "read_pairs",
+    "respelled_pairs",
+    "score_finds",
+    "write_pairs",
+]

@@ -1,0 +1,42 @@
+"""Pairs among the terms that are used alike."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from synet.kinds import differ_in_number, kind_of, respelling_key
+from synet.records import Pair
+from synet.words import are_variants
+
+if TYPE_CHECKING:
+    from synet.neighbours import Neighbours
+    from synet.ranker import Ranking
+    from synet.vectors import Vectors
+
+_SUGGESTIONS = 20_000
+_RESPELLING_RANK = 30
+_RESPELLED = 0.95
+
+
+def neighbour_pairs(ranking: "Ranking") -> list[Pair]:
+    """The ranker's best pairs. Being used alike is too little to accept a pair on, so all are suggested."""
+    return [
+        Pair(left, right, round(probability, 4), "neighbour", "suggested", kind_of(left, right), reason="used alike")
+        for left, right, probability, variant in ranking.suggestions(_SUGGESTIONS)
+        if not variant and not differ_in_number(left, right)
+    ]
+
+
+def respelled_pairs(vectors: "Vectors", neighbours: "Neighbours") -> list[Pair]:
+    """English terms that differ by a regular respelling and are each other's near neighbours: colour and color."""
+    groups = defaultdict(list)
+    for row, term in enumerate(vectors.terms):
+        groups[respelling_key(term)].append(row)
+    near = neighbours.ids[:, :_RESPELLING_RANK]
+    rows = (pair for group in groups.values() for pair in combinations(group, 2))
+    terms = ((vectors.terms[a], vectors.terms[b]) for a, b in rows if a in near[b] and b in near[a])
+    return [
+        Pair(a, b, _RESPELLED, "neighbour", "accepted", "spelling", reason="a regular respelling, and used alike")
+        for a, b in terms
+        if not are_variants(a, b)
+    ]

@@ -1,0 +1,113 @@
+"""From a corpus to direct pairs: patterns on one branch, and vectors, neighbours and the ranker on the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from synet.corpus import Corpus, TermStream, build_stream
+from synet.encoder import Encoder, default_encoder
+from synet.neighbours import Neighbours, find_neighbours
+from synet.pairs import neighbour_pairs, read_pairs, respelled_pairs, score_finds, write_pairs
+from synet.pairs.naming import name_terms
+from synet.patterns import find_patterns
+from synet.pipeline.settings import Settings
+from synet.pipeline.stages import Stages
+from synet.ranker import Ranking, build_ranking, has_ranker
+from synet.records import Pair
+from synet.support import find_support
+from synet.vectors import TooLittleText, Vectors, adopt_vectors, train_vectors
+
+_FROM_STREAM = ("vectors", "neighbours", "ranking")
+_LIKELY_TERM = 0.5
+_SUGGESTION_SUPPORT = 4
+
+
+def with_support(pairs: Sequence[Pair], corpus: Corpus, limit: int = 16) -> list[Pair]:
+    """The pairs with the sentences that mention both terms, and with the rarer term's count."""
+    bags = find_support(corpus, [(pair.left, pair.right) for pair in pairs], limit)
+    counts = corpus.count([term for pair in pairs for term in (pair.left, pair.right)]).reshape(-1, 2).min(axis=1)
+    return [replace(pair, support=bag, frequency=n) for pair, bag, n in zip(pairs, bags, counts.tolist(), strict=True)]
+
+
+class Finder:
+    """The stages that find pairs in one corpus. `notes` gathers what the user should know of those that did not run."""
+
+    def __init__(self, corpus: Corpus, stages: Stages, settings: Settings) -> None:
+        self.corpus, self.stages, self.settings = corpus, stages, settings
+        self.notes: list[str] = []
+
+    def find(self, known_terms: Sequence[str]) -> list[Pair]:
+        found = self._from_patterns() if self.settings.patterns else []
+        likely = [term for pair in found if pair.probability >= _LIKELY_TERM for term in (pair.left, pair.right)]
+        try:
+            return found + self._from_vectors(sorted({*known_terms, *likely}))
+        except TooLittleText:
+            self.stages.clear(*_FROM_STREAM)
+            self.notes.append(
+                "The corpus is too small for word vectors, so pairs come from patterns and known synonyms alone. "
+                "Add documents, or bring vectors with --vectors."
+            )
+            return found
+
+    def _encoder(self, language: str) -> Encoder | None:
+        name, device, cache = self.settings.encoder, self.settings.device, self.stages.folder / "encoder"
+        if name is None:
+            return default_encoder(language, device=device, cache=cache)
+        fits = str(name) != "none" and language == self.corpus.language
+        return Encoder.load(name, device=device, cache=cache) if fits else None
+
+    @cached_property
+    def _english_encoder(self) -> Encoder | None:
+        return self._encoder("en") if self.corpus.language == "en" else None
+
+    def _from_patterns(self) -> list[Pair]:
+        corpus, stages = self.corpus, self.stages
+
+        def scan(folder: Path) -> None:
+            name_terms(find_patterns(corpus), corpus).write_parquet(folder / "finds.parquet")
+
+        def score(folder: Path) -> None:
+            write_pairs(score_finds(pl.read_parquet(finds, glob=False), corpus, self._english_encoder), folder)
+
+        finds = stages.run("patterns", "Finding patterns", corpus.key, scan) / "finds.parquet"
+        return read_pairs(stages.run("pairs", "Scoring pairs", [corpus.key, self.settings.stamp("encoder")], score))
+
+    def _from_vectors(self, phrases: list[str]) -> list[Pair]:
+        corpus, stages, settings = self.corpus, self.stages, self.settings
+
+        def cut(folder: Path) -> None:
+            build_stream(corpus, folder, phrases=phrases)
+
+        def embed(folder: Path) -> None:
+            if settings.vectors:
+                adopt_vectors(settings.vectors, TermStream(stream), folder)
+            else:
+                train_vectors(TermStream(stream), folder, reproducible=settings.reproducible)
+
+        def search(folder: Path) -> None:
+            find_neighbours(Vectors.load(vectors), folder)
+
+        def rank(folder: Path) -> None:
+            encoder = self._english_encoder or self._encoder(corpus.language)
+            parts = Vectors.load(vectors), Neighbours.load(neighbours), TermStream(stream)
+            build_ranking(*parts, folder, encoder=encoder, reproducible=settings.reproducible)
+
+        def suggest(folder: Path) -> None:
+            pairs = (
+                respelled_pairs(Vectors.load(vectors), Neighbours.load(neighbours)) if corpus.language == "en" else []
+            )
+            pairs += neighbour_pairs(Ranking.load(ranking))
+            write_pairs(with_support(pairs, corpus, _SUGGESTION_SUPPORT), folder)
+
+        stream = stages.run("stream", "Choosing terms", [corpus.key, phrases], cut, feeds=_FROM_STREAM)
+        inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
+        vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])
+        neighbours = stages.run("neighbours", "Finding neighbours", inputs, search, feeds=_FROM_STREAM[2:])
+        if not has_ranker(corpus.language):
+            return []
+        inputs.append(settings.stamp("encoder"))
+        ranking = stages.run("ranking", "Ranking neighbours", inputs, rank, feeds=("suggestions",))
+        return read_pairs(stages.run("suggestions", "Gathering evidence", inputs, suggest))

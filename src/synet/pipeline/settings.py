@@ -1,0 +1,51 @@
+"""What a user can choose about a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from synet.errors import InputError, SynetError
+from synet.files import StrPath
+from synet.keys import file_stamp
+from synet.records import THRESHOLD
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The keyword options of `mine` and `expand`."""
+
+    columns: Sequence[str] = ()
+    """The text columns of tables and JSON records. By default: a title and a text column, or else all with prose."""
+    language: str | None = None
+    """An ISO 639-1 code. By default it is detected."""
+    threshold: float = THRESHOLD
+    """The probability from which a pair that a pattern found is accepted."""
+    patterns: bool = True
+    vectors: StrPath | None = None
+    """A word2vec, GloVe or fastText file to use instead of training on the corpus."""
+    model: StrPath | None = None
+    """A verifier that `train` wrote, instead of the shipped one."""
+    encoder: StrPath | None = None
+    """A folder with a copy of the default encoder, or "none" to do without."""
+    device: str = "cpu"
+    reproducible: bool = False
+    """Give the same result bit for bit, at some cost in time."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):
+            object.__setattr__(self, "columns", [self.columns])
+        if self.language:
+            object.__setattr__(self, "language", self.language.lower().replace("_", "-").split("-")[0])
+        if self.language is not None and not (len(self.language) == 2 and self.language.isalpha()):
+            raise SynetError(f"'{self.language}' is no language code. Give two letters, such as en, zh or de.")
+        if not 0 < self.threshold <= 1:
+            raise SynetError(f"The threshold is a probability above 0 and at most 1, not {self.threshold}.")
+        for path in filter(None, (self.vectors, self.model)):
+            if not Path(path).exists():
+                raise InputError(path, "there is no such file or folder. Check the path.")
+
+    def stamp(self, name: str) -> Any:
+        """What stands for a setting in a cache key: a file's size and time, or else the value."""
+        value = getattr(self, name)
+        return file_stamp(Path(value)) if value and Path(value).exists() else value

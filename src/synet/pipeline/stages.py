@@ -1,0 +1,60 @@
+"""A project's derived files: each stage's result in a folder of its own, under a key of its inputs and settings."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from synet.keys import digest
+from synet.progress import note
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+@cache
+def code_key() -> str:
+    """Changes with synet's code and models, so that no upgrade is answered from an older one's cache."""
+    return digest(*sorted(path for path in _PACKAGE.rglob("*.*") if path.suffix in (".py", ".xz", ".npz", ".json")))
+
+
+class Stages:
+    """Runs stages in a folder, skips those whose result is there, and times the rest."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.keys: dict[str, str] = {}
+        self.seconds: dict[str, float] = {}
+
+    def run(
+        self, name: str, title: str, inputs: Any, build: Callable[[Path], Any], *, feeds: tuple[str, ...] = ()
+    ) -> Path:
+        """The stage's folder, filled by `build` unless it was filled from the same `inputs`.
+
+        The stages in `feeds` number their rows by this one's, and go before it changes.
+        """
+        folder = self.folder / name
+        stamp = folder / "key"
+        self.keys[name] = digest(code_key(), inputs)
+        if not stamp.exists() or stamp.read_text() != self.keys[name]:
+            self.clear(*feeds, name)
+            folder.mkdir(parents=True)
+            with self.timed(name, title):
+                build(folder)
+            # The key is written last: a stage that was cut short has none, and runs again.
+            stamp.write_text(self.keys[name])
+        return folder
+
+    def clear(self, *names: str) -> None:
+        for name in names:
+            (self.folder / name / "key").unlink(missing_ok=True)
+            shutil.rmtree(self.folder / name, ignore_errors=True)
+
+    @contextmanager
+    def timed(self, name: str, title: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.seconds[name] = round(time.perf_counter() - start, 1)
+        note(f"{title:<28}{self.seconds[name]:>7.1f} s")
