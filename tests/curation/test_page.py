@@ -148,10 +148,10 @@ def test_search_threshold_query_and_text_that_looks_like_markup(project, serve, 
     expect(page.locator("h1")).to_have_text("increase ~ decrease")
 
     press(page, "Escape 4")
-    page.get_by_role("slider").fill("0.65")
+    page.get_by_role("slider").fill("0.55")
     expect(page.locator("main h2")).to_have_text("Would add 2 pairs")
     page.get_by_role("slider").fill("0.85")
-    expect(page.locator("main h2")).to_have_text("Would drop 2 pairs")
+    expect(page.locator("main h2")).to_have_text("Would drop 1 pair")
 
     press(page, "3")
     page.get_by_role("searchbox", name="Query").fill("red automobile")

@@ -37,7 +37,7 @@ def test_the_queue_leads_with_likely_and_frequent_pairs_and_lists_each_once(proj
     assert project.pairs("suggested", origin="neighbour") == [queue[3]]
     assert project.pairs(search="ORR") == [queue[1]]
     assert project.pairs(search="%") == []
-    assert [finding.right for finding in project.pairs(kind="variant")] == ["cars"]
+    assert project.pairs(kind="variant") == project.pairs()[-1:]
     with pytest.raises(SynetError, match="Use accepted, suggested, rejected"):
         project.pairs("maybe")
 
@@ -58,10 +58,10 @@ def test_paging_through_a_search_equals_a_plain_filter(run, tmp_path, search, st
 
 def test_another_threshold_moves_only_undecided_scored_pairs(project):
     lower, higher = project.try_threshold(0.1), project.try_threshold(0.85)
-    assert (lower.adds, [finding.left for finding in lower.pairs]) == (True, ["sofa", "lorry", "laptop", "007"])
-    assert (higher.adds, [finding.right for finding in higher.pairs]) == (False, ["lemon", "lemon"])
+    assert (lower.adds, [finding.left for finding in lower.pairs]) == (True, ["lorry", "laptop", "007"])
+    assert (higher.adds, [finding.right for finding in higher.pairs]) == (False, ["lemon"])
     project.decide("reject", "lorry", "truck")
-    assert project.try_threshold(0.1).count == sum(project.spread()[:16]) == 3
+    assert project.try_threshold(0.1).count == sum(project.spread()[:16]) == 2
 
 
 def test_the_same_sets_get_the_same_ids_in_any_project_and_order(project, run, tmp_path):

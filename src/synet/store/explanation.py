@@ -160,9 +160,12 @@ def _message(
         return "One-way only: a known rule leads from one to the other."
     refused = [bridge.term for bridge in bridges if bridge.refused]
     if finding and finding.status == "suggested":
-        through = f" through {_quoted(refused)}" if refused else ""
-        bar = "" if finding.probability >= threshold else f", below the threshold of {threshold:g}"
-        return f"Not accepted yet: suggested{through}, with probability {finding.probability:.2f}{bar}."
+        why = f"suggested with probability {finding.probability:.2f}"
+        if finding.origin == "transitive":
+            return f"Not accepted yet: {why}, through “{finding.evidence[0].bridge}”."
+        if finding.origin == "neighbour":
+            return f"Not accepted yet: {why}. The two are used alike, which is never enough by itself."
+        return f"Not accepted yet: {why}, where the threshold is {threshold:g}."
     if finding and finding.status == "accepted":
         return "Not synonyms: the run accepted them, but a decision about another pair has parted them."
     if refused:

@@ -12,9 +12,12 @@ from synet.store.database import AMONG, get_setting, listed
 from synet.store.rows import Finding, select_findings
 from synet.words import fold
 
-# Known pairs and decisions outrank a threshold, and a bare neighbour is never accepted on its probability.
+# A run's threshold decides found pairs alone, and never accepts a variant or a bare neighbour.
 # The index `scored_pairs` has the same condition.
-SCORED = "decision IS NULL AND origin != 'known' AND origin != 'neighbour' AND mined != 'rejected'"
+SCORED = (
+    "decision IS NULL AND kind != 'variant' AND mined != 'rejected' "
+    "AND (origin = 'pattern' OR (origin = 'neighbour' AND mined = 'accepted'))"
+)
 
 
 @dataclass(frozen=True, slots=True)

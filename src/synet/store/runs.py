@@ -105,7 +105,7 @@ def save_run(
 
 
 def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
-    """Each two terms with their evidence, best first. Likely and frequent pairs lead."""
+    """Each two terms with their evidence, best first. Likely and frequent pairs lead, and variants come last."""
     groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
     for pair in pairs:
         groups[(pair.left, pair.right) if pair.left < pair.right else (pair.right, pair.left)].append(pair)
@@ -122,7 +122,8 @@ def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[
 
 def _usefulness(group: list[Pair]) -> float:
     # Squared, or the commonest words would lead the queue however doubtful their pairs are.
-    return group[0].probability ** 2 * math.log(3 + max([pair.frequency for pair in group]))
+    worth = group[0].probability ** 2 * math.log(3 + max([pair.frequency for pair in group]))
+    return worth - 100 if group[0].kind == "variant" else worth
 
 
 def _replace_rows(db: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -54,8 +54,9 @@ CREATE INDEX pairs_by_first ON pairs (first, second);
 CREATE INDEX pairs_by_second ON pairs (second);
 CREATE INDEX pairs_by_class ON pairs (status, origin, kind);
 CREATE INDEX decided_pairs ON pairs (mined, status) WHERE decision IS NOT NULL;
-CREATE INDEX scored_pairs ON pairs (probability, mined, origin, decision)
-    WHERE decision IS NULL AND origin != 'known' AND origin != 'neighbour' AND mined != 'rejected';
+CREATE INDEX scored_pairs ON pairs (probability, mined, origin, kind, decision)
+    WHERE decision IS NULL AND kind != 'variant' AND mined != 'rejected'
+    AND (origin = 'pattern' OR (origin = 'neighbour' AND mined = 'accepted'));
 -- The words of the pairs from one rank to another, so that a search skips most of them at once.
 CREATE TABLE blocks (first_rank INTEGER PRIMARY KEY, last_rank INTEGER NOT NULL, words TEXT NOT NULL);
 CREATE TABLE evidence (rank INTEGER PRIMARY KEY, records TEXT NOT NULL);

@@ -57,7 +57,7 @@ export async function thresholdView() {
     h("header.page-head", h("h1", "Threshold ", value)),
     h(
       "p.lead",
-      `The last run accepted found pairs from ${score(project.threshold)} up. Known pairs and your decisions do not depend on it, and words that are only used alike always wait for you.`,
+      `The last run accepted found pairs from ${score(project.threshold)} up. Known pairs, bridges and your decisions do not depend on it, and terms that are only used alike always wait for you.`,
     ),
     h(
       "div.card",
