@@ -12,7 +12,7 @@ from synet.errors import InputError, SynetError
 from synet.files import StrPath
 from synet.neighbours import TOP, NeighbourCache, Neighbours
 from synet.neighbours.intimacy import Intimacy, pair_cosines
-from synet.neighbours.speech import parts_of_speech
+from synet.neighbours.speech import roles
 from synet.vectors import Vectors, read_vectors
 from synet.words import are_variants
 
@@ -135,7 +135,7 @@ class Similar:
     def _rank(self, rows: np.ndarray, method: Method, top: int) -> Iterable[tuple[np.ndarray, np.ndarray]]:
         """For each row, its candidates and their scores, best first."""
         if method == "learned":
-            return self.ranking.rank(rows, top)
+            return self.ranking.rank(rows)
         lists = self._lists if top <= self._n else NeighbourCache(self.vectors.unit, top, self._neighbours)
         ids = lists.fetch(rows)
         if method == "cosine":
@@ -148,14 +148,14 @@ class Similar:
         self, term: str, row: int, ids: np.ndarray, scores: np.ndarray, top: int, variants: bool, same_part: bool
     ) -> SimilarTerms:
         spelling, language = self.vectors.terms[row], self.vectors.language
-        parts = parts_of_speech(spelling, language) if same_part else 0
+        parts = roles(spelling, language) if same_part else 0
         matches: list[Match] = []
         set_apart = []
         for other_row, score in zip(ids.tolist(), scores.tolist(), strict=True):
             other = self.vectors.terms[other_row]
             if not variants and are_variants(spelling, other):
                 set_apart.append(other)
-            elif not same_part or parts & parts_of_speech(other, language):
+            elif not same_part or parts & roles(other, language):
                 matches.append(Match(other, score))
                 if len(matches) == top:
                     break

@@ -94,8 +94,8 @@ def similar(
         typer.Option("--same-part-of-speech/--any-part-of-speech", help="[default: the same for intimacy, else any]"),
     ] = None,
     n: ListLength = 117,
-    scale: Annotated[float, typer.Option(min=0.01, help="Intimacy's sigmoid is taken of -rank / scale.")] = 30.0,
-    weight: Annotated[float, typer.Option(min=0, help="The weight of shared neighbours in intimacy.")] = 1.0,
+    scale: Annotated[float, typer.Option(min=0.01, help="Intimacy's sigmoid is taken of -rank / scale.")] = 60.0,
+    weight: Annotated[float, typer.Option(min=0, help="The weight of shared neighbours in intimacy.")] = 0.05,
     language: Language = None,
     json: Json = False,
 ) -> None:
@@ -103,7 +103,7 @@ def similar(
     from synet.neighbours.intimacy import Intimacy
     from synet.similar import Similar
 
-    wanted = [term for given in terms for term in (_read_terms() if given == "-" else [given])]
+    wanted = [term for given in terms for term in (read_terms(given) if given == "-" else [given])]
     if not wanted:
         raise SynetError("Standard input held no terms. Give one term a line.")
     space = Similar.open(source, language=language, n=n, intimacy=Intimacy(scale, weight))
@@ -125,6 +125,7 @@ def similar(
                 print(f"  {match.score:6.3f}  {match.term}")
 
 
-def _read_terms() -> list[str]:
-    with open_text("-") as lines:
+def read_terms(path: str | Path) -> list[str]:
+    """The terms of a file or of standard input, one a line."""
+    with open_text(path) as lines:
         return [line.strip() for line in lines if not line.isspace()]

@@ -29,6 +29,15 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
 
+    @staticmethod
+    def flatten(row: Mapping[str, Any]) -> dict[str, Any]:
+        """A row for JSON, in which each estimate is a number, with `NAME_interval` beside it. Undefined is None."""
+        flat = dict(row)
+        for name, estimate in row.items():
+            if isinstance(estimate, Estimate):
+                flat[name], *flat[f"{name}_interval"] = (x if np.isfinite(x) else None for x in estimate)
+        return flat
+
 
 def bootstrap(statistic: Callable[..., Any], *columns: np.ndarray) -> Estimate:
     """A statistic of equally long columns, whose rows are resampled together."""

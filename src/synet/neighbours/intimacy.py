@@ -22,58 +22,66 @@ _PAIRS_PER_JOB = 1 << 16
 
 @dataclass(frozen=True)
 class Intimacy:
-    """The two settings that the paper leaves open. The defaults did best on the training words of Wikipedia."""
+    """The two settings that the paper leaves open. The defaults were chosen on Wikipedia's training words."""
 
-    scale: float = 30.0
-    weight: float = 1.0
+    scale: float = 60.0
+    weight: float = 0.05
 
     def between(self, lists: NeighbourCache, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """S for each pair of rows. Pairs that share their left row are quickest when they come together."""
+        """S for each pair of rows."""
         return self._score(lists, left, right, pair_cosines(lists.unit, left, right))
 
     def of_neighbours(self, lists: NeighbourCache, rows: np.ndarray) -> np.ndarray:
         """S between each of `rows` and each of its neighbours, in the order of its list: (rows, n)."""
         ids = lists.fetch(rows)
-        return self._score(lists, np.repeat(rows, lists.top), ids.ravel(), lists.scores[rows].ravel()).reshape(
-            ids.shape
-        )
+        scores = self._score(lists, np.repeat(rows, lists.top), ids.ravel(), lists.scores[rows].ravel())
+        return scores.reshape(ids.shape)
 
-    def parts(self, lists: NeighbourCache, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """For each pair, rank(left, right), rank(right, left) (n where absent) and the two sums over n: (pairs, 3)."""
+    def _score(self, lists: NeighbourCache, left: np.ndarray, right: np.ndarray, cosines: np.ndarray) -> np.ndarray:
         needed = np.zeros(len(lists.ids), bool)
         needed[left] = needed[right] = True
         lists.fetch(np.flatnonzero(needed))
-        left, right = left.astype(np.int32), right.astype(np.int32)
-        parts, sims = np.empty((len(left), 3), np.float32), self._sims(lists.top)
+        there, back, shared = compare_lists(lists.ids, left, right, self.scale)
+        sims = _sims(lists.top, self.scale)
+        return sims[there] + sims[back] + self.weight * shared + _COSINE_WEIGHT * cosines
 
-        def fill(start: int) -> None:
-            job = slice(start, start + _PAIRS_PER_JOB)
-            _compare_lists(lists.ids, sims, left[job], right[job], parts[job])
 
-        run_jobs(fill, range(0, len(left), _PAIRS_PER_JOB))
-        return parts
+def compare_lists(
+    ids: np.ndarray, left: np.ndarray, right: np.ndarray, scale: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each pair of rows: rank(left, right), rank(right, left), which are n where absent, and the two sums over n.
 
-    def _sims(self, top: int) -> np.ndarray:
-        """Sim by rank, and last the 0 of a term that is not in the list."""
-        return np.r_[0.5 - 0.5 * np.tanh(np.arange(top) / self.scale / 2), 0].astype(np.float32)
+    Pairs that share their left row are quickest when they come together.
+    """
+    left, right, sims = left.astype(np.int32), right.astype(np.int32), _sims(ids.shape[1], scale)
+    ranks, shared = np.empty((len(left), 2), np.int32), np.empty(len(left), np.float32)
 
-    def _score(self, lists: NeighbourCache, left: np.ndarray, right: np.ndarray, cosines: np.ndarray) -> np.ndarray:
-        parts, sims = self.parts(lists, left, right), self._sims(lists.top)
-        reciprocal = sims[parts[:, 0].astype(np.intp)] + sims[parts[:, 1].astype(np.intp)]
-        return reciprocal + self.weight * parts[:, 2] + _COSINE_WEIGHT * cosines
+    def fill(start: int) -> None:
+        job = slice(start, start + _PAIRS_PER_JOB)
+        _compare_lists(ids, sims, left[job], right[job], ranks[job], shared[job])
+
+    run_jobs(fill, range(0, len(left), _PAIRS_PER_JOB))
+    return ranks[:, 0], ranks[:, 1], shared
+
+
+def _sims(top: int, scale: float) -> np.ndarray:
+    """Sim by rank, and last the 0 of a term that is not in the list."""
+    return np.r_[0.5 - 0.5 * np.tanh(np.arange(top) / scale / 2), 0].astype(np.float32)
 
 
 def pair_cosines(unit: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The dot product of each pair of rows."""
     cosines = np.empty(len(left), np.float32)
-    for start in range(0, len(left), 512):
-        batch = slice(start, start + 512)
-        cosines[batch] = np.einsum("ij,ij->i", unit[left[batch]], unit[right[batch]])
+    for start in range(0, len(left), 256):
+        batch = slice(start, start + 256)
+        cosines[batch] = np.vecdot(unit[left[batch]], unit[right[batch]])
     return cosines
 
 
 @kernel
-def _compare_lists(ids: np.ndarray, sims: np.ndarray, left: np.ndarray, right: np.ndarray, parts: np.ndarray) -> None:
+def _compare_lists(
+    ids: np.ndarray, sims: np.ndarray, left: np.ndarray, right: np.ndarray, found: np.ndarray, sums: np.ndarray
+) -> None:
     top = ids.shape[1]
     ranks = np.full(len(ids), top, np.uint32)
     for pair in range(len(left)):
@@ -89,5 +97,5 @@ def _compare_lists(ids: np.ndarray, sims: np.ndarray, left: np.ndarray, right: n
             shared += sims[ours] + sims[rank] * np.float32(ours < top)
             back = rank if theirs[rank] == a else back
         # A term is the nearest there is to itself.
-        parts[pair, 0], parts[pair, 1] = (0, 0) if a == b else (int(ranks[b]), back)
-        parts[pair, 2] = shared / max(top, 1)
+        found[pair, 0], found[pair, 1] = (0, 0) if a == b else (int(ranks[b]), back)
+        sums[pair] = shared / max(top, 1)

@@ -1,0 +1,75 @@
+"""The learned ranker's figures on one corpus: `python -m benchmarks.vectors.ranker wiki` (`postgres`, `moedict`)."""
+
+import argparse
+import random
+from itertools import pairwise
+
+import numpy as np
+
+from benchmarks import DATA
+from benchmarks.vectors import projects
+from benchmarks.vectors.ibw import markdown
+from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking, gold_key, partners
+from synet.evaluation.ratings import evaluate_ratings, read_ratings, spearman
+from synet.ranker import Ranking
+from synet.ranker.labels import dictionary_relations
+from synet.similar import Similar
+
+METHODS = "cosine", "intimacy", "learned"
+
+
+def ranking_table(similar: Similar, gold: Gold) -> str:
+    rows = evaluate_ranking(similar, gold, METHODS, split="test")
+    return markdown([list(rows[0]), *(row.values() for row in rows)])
+
+
+def ratings_table(similar: Similar, files: list[str]) -> str:
+    rows = [["", "covered", *METHODS, "learned, all pairs"]]
+    for file in files:
+        rated = read_ratings(projects.RATINGS / f"{file}.txt")
+        found = evaluate_ratings(similar, rated, METHODS)
+        scores, ratings = similar.score(pair[:2] for pair in rated), np.array([pair.rating for pair in rated])
+        covered = f"{found[0]['covered']} of {len(rated)}"
+        rows.append([file, covered, *(row["spearman"] for row in found), bootstrap(spearman, scores, ratings)])
+    return markdown(rows)
+
+
+def calibration_table(similar: Similar, gold: Gold) -> str:
+    """How many of the test words' first ten terms are in the gold, by the probability that they were given."""
+    queries = gold.queries(similar.vectors.terms, "test")
+    answers = similar.lookup(queries)
+    pairs = [(match.score, gold_key(match.term) in queries[one.term]) for one in answers for match in one.similar]
+    scores, listed = np.array(pairs).T
+    rows = [["probability", "pairs", "mean", "in the gold"]]
+    for low, high in pairwise([0, 0.05, 0.1, 0.2, 0.4, 0.6, 1]):
+        if (inside := (scores >= low) & (scores < high)).any():
+            rows.append([f"{low} to {high}", inside.sum(), *(f"{x[inside].mean():.2f}" for x in (scores, listed))])
+    return markdown(rows)
+
+
+def blind_sample(ranking: Ranking) -> str:
+    """The first 200 suggestions that are not variants, shuffled among 50 from far down the list."""
+    pairs = [found for found in ranking.suggestions(minimum=0) if not found.variant]
+    draw = random.Random(0).sample
+    return "\n".join(f"{found.left}\t{found.right}" for found in draw(pairs[:200] + draw(pairs[2000:], 50), 250))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", choices=["wiki", "postgres", "moedict"])
+    parser.add_argument("--sample", action="store_true", help="print suggestions to label instead")
+    options = parser.parse_args()
+    similar = Similar.open(projects.ranked_project(options.corpus))
+    if options.sample:
+        print(blind_sample(similar.ranking))
+        return
+    if options.corpus == "moedict":
+        gold = Gold(*map(partners, dictionary_relations(DATA / "chinese" / "moedict.jsonl.xz").values()))
+        files = ["zh-cos960", "zh-wordsim297"]
+    else:
+        gold, files = Gold.read(projects.WORDNET), ["simlex999", "simverb3500"]
+    print(ranking_table(similar, gold), ratings_table(similar, files), calibration_table(similar, gold), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

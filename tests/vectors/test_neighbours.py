@@ -1,0 +1,105 @@
+import json
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synet import simd
+from synet.neighbours import find_neighbours
+from synet.neighbours.intimacy import Intimacy
+from synet.similar import Similar
+from synet.vectors import Vectors, write_vectors
+
+
+def assert_as_a_full_sort(vectors, ids, scores):
+    cosines = vectors.unit.astype(float) @ vectors.unit.T
+    np.fill_diagonal(cosines, -np.inf)
+    np.testing.assert_allclose(scores, -np.sort(-cosines)[:, : ids.shape[1]], atol=1e-5)
+    np.testing.assert_allclose(scores, np.take_along_axis(cosines, ids, 1), atol=1e-5)
+    assert (np.diff(np.sort(ids)) > 0).all()
+
+
+@pytest.mark.parametrize("screened", [True, False])
+@pytest.mark.parametrize("dimensions", [3, 50, 200, 301, 768])
+def test_both_searches_match_a_full_sort(clustered, monkeypatch, dimensions, screened):
+    if screened and not simd.HAS_VNNI:
+        pytest.skip("this processor has no AVX-512 VNNI")
+    monkeypatch.setattr(simd, "HAS_VNNI", screened)
+    vectors = clustered(1111, dimensions)
+    found = find_neighbours(vectors)
+    assert found.ids.shape == (1111, 117)
+    assert_as_a_full_sort(vectors, found.ids, found.scores)
+
+
+@given(st.integers(1, 450), st.integers(1, 40), st.integers(1, 500), st.integers(0, 9))
+def test_any_size_with_twins_zeros_and_one_large_dimension(clustered, count, dimensions, top, seed):
+    vectors = clustered(count, dimensions, seed)
+    vectors.matrix[::5] = vectors.matrix[0]
+    vectors.matrix[1::50] = 0
+    vectors.matrix[:, 0] *= 1 + seed * 3
+    found = find_neighbours(vectors, top=top)
+    assert found.ids.shape == (count, min(top, count - 1))
+    assert_as_a_full_sort(vectors, found.ids, found.scores)
+
+
+def test_the_approximate_search_finds_nearly_the_same(clustered):
+    pytest.importorskip("faiss")
+    vectors = clustered(3000, 25)
+    rough, exact = (find_neighbours(vectors, top=10, exact=exact).ids for exact in (False, True))
+    assert (rough[:, :, None] == exact[:, None]).any(axis=1).mean() > 0.95
+    assert (rough != np.arange(3000)[:, None]).all()
+
+
+def test_the_command_on_a_processor_without_avx_512(cli, clustered, tmp_path):
+    vectors = clustered(700, 50)
+    write_vectors(vectors, tmp_path / "v.bin")
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    cli("neighbours", tmp_path / "v.bin", "--top", 9, "-o", tmp_path / "n.npz", env=plain)
+    assert_as_a_full_sort(vectors, **np.load(tmp_path / "n.npz"))
+    assert list((tmp_path / "cache").rglob("*.nbc"))
+
+    np.savez(tmp_path / "theirs.npz", ids=[1], scores=[1])
+    assert "did not write" in cli("neighbours", tmp_path / "v.bin", "-o", tmp_path / "theirs.npz", status=2).stderr
+
+
+def test_intimacy_follows_the_equation(clustered):
+    vectors, n, settings = clustered(200, 8), 12, Intimacy(scale=5, weight=3)
+    lists = find_neighbours(vectors, top=n).ids.tolist()
+
+    def sim(a, b):
+        return 1 / (1 + math.exp(lists[a].index(b) / settings.scale)) if b in lists[a] else 0
+
+    def intimacy(a, b):
+        sums = sum(sim(a, c) for c in lists[b]) + sum(sim(b, c) for c in lists[a])
+        return sim(a, b) + sim(b, a) + settings.weight * sums / n + vectors.unit[a] @ vectors.unit[b] / 1000
+
+    similar, pairs = Similar(vectors, n=n, intimacy=settings), [(a, b) for a in range(9) for b in range(9, 200)]
+    scores = similar.score([(f"w{a}", f"w{b}") for a, b in pairs])
+    np.testing.assert_allclose(scores, [intimacy(*pair) for pair in pairs], atol=1e-5)
+    (answer,) = Similar(vectors, n=n, intimacy=settings).lookup("w3", top=n)
+    assert [match.term for match in answer.similar] == [
+        f"w{b}" for b in sorted(lists[3], key=lambda b: -intimacy(3, b))
+    ]
+    assert np.isnan(similar.score([("w1", "absent")])).all()
+
+
+def test_intimacy_keeps_to_the_part_of_speech_and_form():
+    terms = ["bird", "birds", "chirpy", "quickly", "Darwin", "fowl", "zxqv"]
+    similar = Similar(Vectors(terms, np.random.default_rng(0).random((7, 4), np.float32)))
+    assert {match.term for match in similar.lookup("bird")[0].similar} == {"fowl", "zxqv"}
+    assert len(similar.lookup("bird", same_part_of_speech=False)[0].similar) == 6
+    assert similar.lookup("bird", method="cosine", variants=False)[0].variants == ("birds",)
+
+
+def test_similar_reads_standard_input_and_names_unknown_terms(cli, clustered, tmp_path):
+    vectors = clustered(300, 8)
+    write_vectors(vectors, tmp_path / "v.bin")
+    done = cli("similar", tmp_path / "v.bin", "-", "--method", "cosine", "--top", 3, "--json", stdin="W7\n\nnothing\n")
+    known, unknown = map(json.loads, done.stdout.splitlines())
+    assert [match["term"] for match in known["similar"]] == [f"w{row}" for row in find_neighbours(vectors).ids[7, :3]]
+    assert (known["term"], unknown["similar"]) == ("W7", [])
+    assert "'nothing'" in done.stderr
+    assert "no vector for 'nothing'" in cli("similar", tmp_path / "v.bin", "nothing", status=2).stderr
+    assert "no project with vectors" in cli("similar", tmp_path, "w1", status=2).stderr
