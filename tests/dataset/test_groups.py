@@ -39,7 +39,8 @@ A book.
     "Atms": "#REDIRECT [[Atm (disambiguation)]]",
     "Cash machien": "#REDIRECT [[Automated teller machine]] {{R from misspelling}}",
     "Card skimming": "#REDIRECT [[Automated teller machine#Fraud]]",
-    "木芙蓉": "{{植物信息框|别名=木莲、拒霜花<br>地芙蓉}}\n'''木芙蓉'''，又名'''-{芙蓉花}-'''，是一种灌木。'''花瓣'''很大。",
+    "木芙蓉": "{{植物信息框|别名=木莲、拒霜花<br>地芙蓉}}\n"
+    "'''木芙蓉'''，又名'''-{芙蓉花}-'''，是一种灌木。'''花瓣'''很大。",
     "芙蓉": "'''芙蓉'''可以指：\n* [[金丝雀]]，一种鸟\n{{消歧义}}",
     "芙蓉鳥": "#重定向 [[金丝雀]]",
 }
@@ -133,6 +134,13 @@ def test_baike_articles_keep_the_senses_of_a_title_apart(tmp_path, encoding):
 def test_lines_of_groups_keep_their_ids_and_spelling(tmp_path):
     path = lines(tmp_path / "groups.jsonl", {"id": "Q30", "terms": ["US", "us", "US", " U.S."]}, ["sofa", "couch"])
     assert by_concept(path) == {"Q30": ("US", "us", "U.S."), None: ("sofa", "couch")}
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_one_json_array_reads_as_lines_do(tmp_path, indent):
+    groups = [{"id": "a", "terms": ["sofa", "couch"]}, {"id": "b", "terms": ["pail", "bucket"]}]
+    (tmp_path / "groups.json").write_text(json.dumps(groups, indent=indent))
+    assert by_concept(tmp_path / "groups.json") == by_concept(lines(tmp_path / "groups.jsonl", *groups))
 
 
 @pytest.mark.parametrize("bad", ['{"terms": "a, b"}', '{"terms": ["a", 1]}', '{"terms": ["a", "b"', "7"])

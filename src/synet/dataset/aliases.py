@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from synet.words import HAN, has_han, simplify
 
@@ -36,7 +37,7 @@ def aliases_in(field: str, value: str) -> list[str]:
 
 def tidy_names(names: Iterable[str]) -> list[str]:
     """The distinct names, without the quotes and bullets around them, and without what is too long to be a name."""
-    bare = (" ".join(name.split()).strip(" ,*。") for name in names)
+    bare = (" ".join(normalize("NFC", name).split()).strip(" ,*。") for name in names)
     unquoted = (re.sub(r'^["“「『《]([^"“”「」『』《》]*)["”」』》]$', r"\1", name) for name in bare)
     return [
         name

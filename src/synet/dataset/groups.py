@@ -19,7 +19,7 @@ _SIGNS: dict[GroupFormat, re.Pattern[str]] = {
     "mediawiki": re.compile(r"\s*(<\?xml[^>]*>\s*)?<mediawiki\b"),
     "wikidata": re.compile(r'\s*(\[\s*)?\{.*?"labels"\s*:\s*\{\s*"[\w-]+"\s*:\s*\{', re.DOTALL),
     "baike": re.compile(r'\s*(\[\s*)?\{.*?"(infobox|basic_?info)"\s*:', re.DOTALL | re.IGNORECASE),
-    "groups": re.compile(r'\s*(\[\s*)?(\{[^\n]*"terms"\s*:\s*\[|\[ *"[^\n]*\],? *$)', re.MULTILINE),
+    "groups": re.compile(r'\s*(\[\s*)?(\{[^{}]*"terms"\s*:\s*\[|\[ *"[^\n]*\],? *$)', re.MULTILINE),
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from synet.dataset.aliases import aliases_in, bare_title, tidy_names
@@ -91,14 +92,23 @@ def _first(record: Any, *names: str) -> Any:
 
 
 def _read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
-    """Each line's number and value. The lines may be wrapped in one JSON array, as Wikidata's are."""
+    """Each record, with the line where it starts. Records may be indented, or in one array, as Wikidata's are."""
     with open_text(path) as stream:
-        for number, line in enumerate(stream, 1):
-            text = line.strip().removesuffix(",")
+        lines = enumerate(stream, 1)
+        for number, line in lines:
+            text = line.strip()
+            if text == "{":  # an indented record ends at a brace in the same column
+                text += _until(line[: line.index("{")] + "}", lines) + "}"
             if text in ("", "[", "]"):
                 continue
             try:
-                yield number, json.loads(text)
+                value = json.loads(text.removesuffix(","))
             except json.JSONDecodeError as error:
                 problem = f"this line is not JSON ({error.msg}). Put one whole record on each line."
                 raise InputError(path, problem, number) from error
+            whole_array = isinstance(value, list) and all(isinstance(item, dict | list) for item in value)
+            yield from ((number, record) for record in (value if whole_array else [value]))
+
+
+def _until(end: str, lines: Iterator[tuple[int, str]]) -> str:
+    return "".join(takewhile(lambda line: not line.startswith(end), (line for _, line in lines)))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from typing import NamedTuple
+from unicodedata import normalize
 from xml.etree import ElementTree
 
 from synet.dataset.aliases import bare_title, tidy_names
@@ -85,7 +86,7 @@ def _spell(names: list[str]) -> tuple[str, ...]:
 
 
 def _page_key(title: str) -> str:
-    title = " ".join(title.replace("_", " ").split())
+    title = " ".join(normalize("NFC", title).replace("_", " ").split())
     return title[:1].upper() + title[1:]
 
 

@@ -73,7 +73,7 @@ class Synet(TripleModel):
         return self.read(batch).logits
 
     def loss(self, batch: Examples) -> Tensor:
-        """The mean of L_mm + L_aux, where L_aux = −Σ log softmax(W_o V_S + b_o)[whether the bag's pair is synonymous]."""
+        """The mean of L_mm + L_aux, where L_aux = −Σ log softmax(W_o V_S + b_o)[the bag's label]."""
         reading = self.read(batch)
         loss = cross_entropy(reading.logits, batch.labels)
         if self.settings.auxiliary == "none":
