@@ -1,10 +1,12 @@
 """Vectors kept on disk between runs, so that new documents do not cost the old ones' encoding again."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from hashlib import blake2b
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
@@ -16,10 +18,16 @@ Texts = list[tuple[str, dict[Span | None, int]]]
 
 
 class VectorCache:
-    """One encoder's vectors, by text and span. The file may be deleted at any time."""
+    """One encoder's vectors, by text and span. The file may be deleted at any time.
 
-    def __init__(self, path: Path) -> None:
+    Without a path, SQLite keeps them in a temporary file that goes when this object does.
+    """
+
+    def __init__(self, path: Path | None) -> None:
         self.path = path
+        self._lock = Lock()
+        self._temporary = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, self._temporary.close)
 
     def fill(self, texts: Texts, vectors: np.ndarray) -> Texts:
         """Copy what is known into `vectors`, and return the texts that still need encoding."""
@@ -42,13 +50,16 @@ class VectorCache:
 
     @contextmanager
     def _open(self) -> Iterator[sqlite3.Connection]:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if self.path:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
+            connection = closing(sqlite3.connect(self.path, timeout=60)) if self.path else nullcontext(self._temporary)
+            with self._lock, connection as database, database:
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
                 yield database
         except sqlite3.Error as error:
-            raise InputError(self.path, f"the encoder's cache failed ({error}). Delete it, or make room.") from error
+            place = self.path or "the temporary folder"
+            raise InputError(place, f"the encoder's cache failed ({error}). Delete it, or make room.") from error
 
 
 def _key(text: str, span: Span | None) -> bytes:

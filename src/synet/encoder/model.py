@@ -31,9 +31,9 @@ Rows = dict[Span | None, int]
 
 
 class Encoder:
-    """A text's vectors depend on that text alone, never on what it is encoded with."""
+    """A text's vectors depend on that text alone, never on what it is encoded with. They are computed once."""
 
-    def __init__(self, name: str, tokenizer: Any, session: Any, cache: VectorCache | None = None) -> None:
+    def __init__(self, name: str, tokenizer: Any, session: Any, cache: VectorCache) -> None:
         self.name = name
         self._tokenizer, self._session, self._cache = tokenizer, session, cache
         self._inputs = [node.name for node in session.get_inputs()]
@@ -42,7 +42,7 @@ class Encoder:
 
     @classmethod
     def load(cls, name: StrPath, *, device: str = "cpu", cache: StrPath | None = None, int8: bool = True) -> "Encoder":
-        """Open a Hugging Face model by its hub name or folder. With `cache`, vectors are kept in that folder."""
+        """Open a Hugging Face model by its hub name or folder. With `cache`, vectors outlive it in that folder."""
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -58,7 +58,7 @@ class Encoder:
             raise InputError(name, f"this encoder cannot be read ({error}). Download it again.") from error
         tokenizer.no_padding()
         tokenizer.enable_truncation(MAX_TOKENS)
-        store = None if cache is None else VectorCache(Path(cache) / f"{files.fingerprint}.sqlite")
+        store = VectorCache(None if cache is None else Path(cache) / f"{files.fingerprint}.sqlite")
         return cls(str(name), tokenizer, session, store)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
@@ -83,12 +83,11 @@ class Encoder:
         with bar("Encoding", len(work)) as advance, ThreadPoolExecutor(thread_count()) as pool:
             for start in range(0, len(work), _CHUNK_TEXTS):
                 chunk = work[start : start + _CHUNK_TEXTS]
-                missing = chunk if self._cache is None else self._cache.fill(chunk, vectors)
+                missing = self._cache.fill(chunk, vectors)
                 advance(len(chunk) - len(missing))
                 for done in pool.map(lambda batch: self._encode(batch, vectors), self._batches(missing)):
                     advance(done)
-                if self._cache is not None:
-                    self._cache.keep(missing, vectors)
+                self._cache.keep(missing, vectors)
         return vectors[first].astype(np.float32)
 
     def _batches(self, texts: list[tuple[str, Rows]]) -> Iterator[list[tuple[Any, Rows]]]:
@@ -133,8 +132,13 @@ def _providers(device: str, available: list[str]) -> list[str]:
     return ["CUDAExecutionProvider" if device == "cuda" else "CPUExecutionProvider"]
 
 
+def has_default_encoder(language: str) -> bool:
+    """English always has one, and Chinese only with the extra `torch`."""
+    return language == "en" or (language in DEFAULT_ENCODERS and find_spec("torch") is not None)
+
+
 def default_encoder(language: str, *, device: str = "cpu", cache: StrPath | None = None) -> Encoder | None:
-    """The encoder that the shipped models use for a language. Chinese has one only with the extra `torch`."""
-    if language not in DEFAULT_ENCODERS or (language != "en" and find_spec("torch") is None):
+    """The encoder that the shipped models use for a language."""
+    if not has_default_encoder(language):
         return None
     return Encoder.load(DEFAULT_ENCODERS[language], device=device, cache=cache)

@@ -1,0 +1,1 @@
+"""Rebuilding and measuring the shipped verifiers and the linker."""

@@ -1,0 +1,57 @@
+"""Ways to make sets from a graph of known pairs that use no model."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import combinations
+
+import networkx as nx
+from chinese_whispers import chinese_whispers
+
+Groups = Iterable[Sequence[str]]
+
+
+def components(groups: Groups) -> list[list[str]]:
+    """Transitivity without a doubt."""
+    graph = nx.Graph((group[0], term) for group in groups for term in group)
+    return [sorted(component) for component in nx.connected_components(graph)]
+
+
+def two_steps(pairs: Groups) -> list[tuple[str, str]]:
+    """Every two terms that share a neighbour."""
+    graph = nx.Graph(map(tuple, pairs))
+    return [ends for bridge in graph for ends in combinations(graph[bridge], 2)]
+
+
+def watset(pairs: Groups, *, local_steps: int = 1) -> list[list[str]]:
+    """Watset (Ustalov et al. 2019), with Chinese Whispers for both of its steps.
+
+    Each term's neighbourhood is clustered into senses, each edge is moved to the two senses that hold it, and the
+    graph of senses is clustered. The paper's neighbourhood is the adjacent terms. In a tree none of those are
+    joined, so `local_steps=2` also lets two of them be joined through a third term.
+    """
+    graph = nx.Graph(map(tuple, pairs))
+    senses = {}
+    for term in graph:
+        around = nx.single_source_shortest_path_length(graph, term, local_steps).keys() - {term}
+        senses[term] = _whispers(graph.subgraph(around))
+    sense_graph = nx.Graph(((a, senses[a][b]), (b, senses[b][a])) for a, b in graph.edges if a != b)
+    return _clusters(_whispers(sense_graph), lambda sense: sense[0])
+
+
+def whispers(pairs: Groups) -> list[list[str]]:
+    """Chinese Whispers (Biemann 2006) on the terms themselves."""
+    return _clusters(_whispers(nx.Graph(map(tuple, pairs))), lambda term: term)
+
+
+def _whispers(graph: nx.Graph) -> dict[Hashable, Hashable]:
+    ordered = nx.Graph()
+    ordered.add_nodes_from(sorted(graph))
+    ordered.add_edges_from(sorted(map(sorted, graph.edges)))
+    return dict(chinese_whispers(ordered, seed=0).nodes(data="label"))
+
+
+def _clusters(labels: dict, term_of) -> list[list[str]]:
+    clusters = defaultdict(list)
+    for node, label in labels.items():
+        clusters[label].append(term_of(node))
+    return list(clusters.values())

@@ -1,0 +1,44 @@
+"""The `judge` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from synet.cli.common import Json, print_json
+
+app = typer.Typer()
+
+Model = Annotated[Path | None, typer.Option(help="A folder that 'synet train' wrote. Default: the shipped verifier.")]
+Language = Annotated[str | None, typer.Option(help="The triples' language code. Default: en or zh, by their script.")]
+EncoderName = Annotated[
+    str | None, typer.Option("--encoder", help="A local copy of the model's encoder, or 'none' to do without one.")
+]
+Device = Annotated[str, typer.Option(help="Where the encoder runs: cpu or cuda.")]
+
+
+@app.command()
+def judge(
+    triples: Annotated[str, typer.Argument(help="JSON Lines with left, bridge and right; - is standard input.")],
+    model: Model = None,
+    prior: Annotated[float, typer.Option(help="The share of such triples that you expect to be right.")] = 0.5,
+    language: Language = None,
+    encoder: EncoderName = None,
+    device: Device = "cpu",
+    json: Json = False,
+) -> None:
+    """Give each triple the probability that its left and right are synonyms."""
+    from synet import verifier
+    from synet.triples import read_triples
+
+    candidates = read_triples(triples)
+    chances = verifier.judge(candidates, model, prior=prior, language=language, encoder=encoder, device=device)
+    judged = zip(candidates, chances.tolist(), strict=True)
+    if json:
+        print_json(
+            {"left": t.left, "bridge": t.bridge, "right": t.right, "probability": round(p, 4)} for t, p in judged
+        )
+        return
+    for triple, chance in judged:
+        terms = (" ".join(term.split()) for term in (triple.left, triple.bridge, triple.right))
+        print(f"{chance:.3f}", *terms, sep="\t")

@@ -1,0 +1,1 @@
+"""Scores for verifiers, sets and rankings."""

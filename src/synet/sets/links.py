@@ -1,0 +1,104 @@
+"""Triples by transitivity: where two units share a term, the verifier is asked whether they share its sense."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, product
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import logit
+
+from synet.records import Pair, Support, Triple
+from synet.sets.units import Unit
+from synet.verifier.protocol import Verifier
+from synet.verifier.spelling import spell
+
+if TYPE_CHECKING:
+    from synet.corpus import Corpus
+
+HUB_DEGREE = 12
+"""A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
+_TERMS_A_SIDE = 2
+_BRIDGES_A_COUPLE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One judged triple between two units. `triple.left` is in `units[0]`."""
+
+    units: tuple[int, int]
+    triple: Triple
+    log_odds: float
+    found: bool
+    """Whether either unit rests on a found pair."""
+
+
+def judge_links(
+    units: Sequence[Unit], found: Sequence[Pair], corpus: "Corpus | None", verifier: Verifier
+) -> list[Link]:
+    """Build the triples between units, find their support, and judge them."""
+    candidates = list(_candidates(units))
+    bags = _own_support(found)
+    triples = [
+        replace(t, left_support=bags.get((t.left, t.bridge), ()), right_support=bags.get((t.right, t.bridge), ()))
+        for _, t in candidates
+    ]
+    if corpus is not None:
+        from synet.triples.supporting import add_support
+
+        triples = add_support(triples, corpus)
+    log_odds = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist() if triples else []
+    return [
+        Link(couple, triple, score, units[couple[0]].found or units[couple[1]].found)
+        for (couple, _), triple, score in zip(candidates, triples, log_odds, strict=True)
+    ]
+
+
+def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
+    holders = defaultdict(list)
+    for index, unit in enumerate(units):
+        for term in unit.terms:
+            holders[term].append(index)
+    return holders
+
+
+def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], Triple]]:
+    bridges: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for term, holders in units_by_term(units).items():
+        for couple in _couples(term, holders, units):
+            bridges[couple].append(term)
+    for couple, shared in bridges.items():
+        first, second = (units[index] for index in couple)
+        if first.concept is not None and second.concept is not None:
+            continue
+        lefts, rights = (
+            list(islice((term for term in own.terms if term not in other.terms), _TERMS_A_SIDE))
+            for own, other in ((first, second), (second, first))
+        )
+        # A unit that holds all of a concept's terms, and more, is judged on what it adds to two of them.
+        for left, bridge, right in product(lefts or shared[-1:], shared[:_BRIDGES_A_COUPLE], rights or shared[-1:]):
+            if bridge not in (left, right):
+                yield couple, Triple(left, bridge, right)
+
+
+def _couples(term: str, holders: list[int], units: Sequence[Unit]) -> list[tuple[int, int]]:
+    """Which units meet at a term. At a hub, each meets those whose other term starts or ends most like its own."""
+    if len(holders) <= HUB_DEGREE:
+        return list(combinations(holders, 2))
+    letters = {index: spell(next((t for t in units[index].terms if t != term), term)).letters for index in holders}
+    couples = set()
+    for step in (1, -1):
+        order = [index for _, index in sorted((letters[index][::step], index) for index in holders)]
+        for at, index in enumerate(order):
+            couples |= {(min(index, other), max(index, other)) for other in order[at + 1 : at + 1 + HUB_DEGREE // 4]}
+    return sorted(couples)
+
+
+def _own_support(found: Sequence[Pair]) -> dict[tuple[str, str], tuple[Support, ...]]:
+    """A found pair's own sentences carry its sense, where others that mention both terms may not."""
+    bags = {}
+    for pair in found:
+        bags[pair.left, pair.right] = pair.support
+        bags[pair.right, pair.left] = tuple(replace(s, first=s.second, second=s.first) for s in pair.support)
+    return bags

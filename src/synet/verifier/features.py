@@ -1,0 +1,46 @@
+"""All that the default verifier knows of a triple."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from synet.records import Triple
+from synet.verifier.columns import Columns
+from synet.verifier.geometry import bag_columns, phrase_columns, phrase_vectors, term_columns, term_vectors
+from synet.verifier.spelling import spelling_columns
+from synet.verifier.wording import shortcut_columns, wording_columns
+
+if TYPE_CHECKING:
+    from synet.encoder import Encoder
+
+ENCODED_SENTENCES = 6
+"""Of each bag, the encoder reads this many. More are no more accurate; the words of all of them are still read."""
+_CHUNK = 4096
+
+
+def describe(triples: Sequence[Triple], encoder: "Encoder | None") -> Columns:
+    """The features of one or more triples. Without an encoder, only those of spelling and wording."""
+    # A bridge's triples share sentences, so they stay in one chunk.
+    order = np.array(sorted(range(len(triples)), key=lambda index: triples[index].bridge))
+    chunks = [_describe([triples[i] for i in order[at : at + _CHUNK]], encoder) for at in range(0, len(order), _CHUNK)]
+    back = np.argsort(order)
+    return {name: column[back] for name, column in join(chunks).items()}
+
+
+def join(parts: Sequence[Columns]) -> Columns:
+    """The rows of several tables, one after another."""
+    return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
+
+
+def _describe(triples: list[Triple], encoder: "Encoder | None") -> Columns:
+    # In one order for both directions, so that not even rounding tells left from right.
+    triples = [
+        t if t.left <= t.right else Triple(t.right, t.bridge, t.left, t.right_support, t.left_support) for t in triples
+    ]
+    columns = shortcut_columns(triples) | spelling_columns(triples) | wording_columns(triples)
+    if encoder is not None:
+        terms = term_vectors(triples, encoder)
+        columns |= term_columns(terms) | phrase_columns(phrase_vectors(triples, encoder), terms)
+        columns |= bag_columns(triples, terms, encoder, ENCODED_SENTENCES)
+    return columns
