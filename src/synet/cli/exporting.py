@@ -1,6 +1,7 @@
 """`synet export`, `preview`, `audit` and `impact`."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -13,7 +14,9 @@ from synet.errors import InputError
 from synet.progress import note
 
 if TYPE_CHECKING:
+    from synet.auditing import Audit
     from synet.formats import Analyzer
+    from synet.impact import Impact
 
 app = typer.Typer()
 
@@ -35,6 +38,10 @@ Tokenizer = Annotated[Literal["standard", "whitespace"], typer.Option(help="Your
 KeepCase = Annotated[bool, typer.Option("--keep-case", help="Your analyzer does not fold case.")]
 FoldAccents = Annotated[bool, typer.Option("--fold-accents", help="Your analyzer folds accents.")]
 Target = Annotated[str, typer.Option("--target", help=f"The engine: {_ENGINES}.")]
+Queries = Annotated[
+    str | None, typer.Option("--queries", help="A log of your users' queries, one a line, with or without counts.")
+]
+TextColumns = Annotated[list[str] | None, typer.Option("--column", help="A text column of the corpus's records.")]
 Ambiguous = Annotated[
     Literal["one-way", "two-way", "drop"] | None,
     typer.Option(help="How to write a term that is in several sets.  [default: one-way, where the format can]"),
@@ -54,6 +61,12 @@ def _reading(format: str | None, columns: Sequence[str] | None, *others: Any) ->
     """The options of `read_synonyms` that the user gave."""
     options = zip(("format", "columns", "id_column", "header", "language"), (format, columns, *others), strict=True)
     return {name: value for name, value in options if value is not None}
+
+
+def _keep_source(source: str, *outputs: Path | None) -> None:
+    for path in filter(None, outputs):
+        if path.exists() and Path(source).exists() and path.samefile(source):
+            raise InputError(path, "this is the source, and some of it may be lost. Choose another output.")
 
 
 @app.command()
@@ -82,9 +95,7 @@ def export(
     from synet.files import check_output, write_atomically
     from synet.formats import read_source, summarise_losses, write_synonyms
 
-    for path in filter(None, (output, report)):
-        if path.exists() and Path(source).exists() and path.samefile(source):
-            raise InputError(path, "this is the source, and an export may lose some of it. Choose another output.")
+    _keep_source(source, output, report)
     if report:
         check_output(report, lambda path: path.is_file() and path.read_bytes().startswith(b'{"kind":'), force=force)
     options = _reading(source_format, term_columns, id_column, header, language)
@@ -135,3 +146,114 @@ def preview(
         print(f"{found.query} → {' '.join(rewritten)}")
         for reason in dict.fromkeys(f"  {loss.terms[0]}: {loss.reason}" for loss in found.losses):
             print(reason)
+
+
+@app.command()
+def audit(
+    source: Source,
+    corpus: Annotated[list[str] | None, typer.Option(help="Your documents, for unused and missing terms.")] = None,
+    target: Annotated[str | None, typer.Option(help=f"The engine that must load the file: {_ENGINES}.")] = None,
+    queries: Queries = None,
+    repair: Annotated[Path | None, typer.Option("--repair", "--output", "-o", help="Write a repaired copy.")] = None,
+    show_all: Annotated[
+        bool, typer.Option("--all", help="List every finding, not the first few of each kind.")
+    ] = False,
+    encoder: Annotated[str | None, typer.Option(help="A folder with the default encoder, or 'none'.")] = None,
+    text_columns: TextColumns = None,
+    stemmer: Stemmer = None,
+    stop_words: StopWords = None,
+    tokenizer: Tokenizer = "standard",
+    keep_case: KeepCase = False,
+    fold_accents: FoldAccents = False,
+    source_format: From = None,
+    term_columns: TermColumns = None,
+    id_column: IdColumn = None,
+    header: Header = None,
+    language: Labels = None,
+    as_json: Json = False,
+    force: Force = False,
+) -> None:
+    """Report what is wrong with a synonym file, worst first. The status is 1 if there are errors."""
+    from synet.auditing import audit
+    from synet.formats import summarise_losses
+
+    _keep_source(source, repair)
+    result = audit(
+        source,
+        corpus=corpus,
+        queries=queries,
+        target=target,
+        analyzer=_analyzer(stemmer, stop_words, tokenizer, keep_case, fold_accents),
+        encoder=encoder,
+        corpus_columns=text_columns or (),
+        **_reading(source_format, term_columns, id_column, header, language),
+    )
+    if as_json:
+        print_json(finding.as_json() for finding in result)
+    else:
+        _print_audit(result, source, show_all)
+    if repair:
+        for line in summarise_losses(result.write_repaired(repair, force=force)):
+            note(line)
+        note(f"Wrote {repair}, in which {sum(bool(finding.edits) for finding in result):,} findings are mended.")
+    raise typer.Exit(1 if result.errors else 0)
+
+
+def _print_audit(result: "Audit", source: str, show_all: bool) -> None:
+    from synet.auditing.findings import KINDS
+
+    seen: Counter[tuple[str, str]] = Counter()
+    for finding in result:
+        seen[finding.severity, finding.kind] += 1
+        if show_all or seen[finding.severity, finding.kind] <= (3 if finding.severity == "note" else 10):
+            lines = ",".join(map(str, finding.lines[:8])) + ",…" * (len(finding.lines) > 8)
+            searches = f" ({finding.searches:,} searches)" if finding.searches else ""
+            print(f"{Path(source).name}{':' * bool(lines)}{lines}: {finding.severity}: {finding.kind}{searches}")
+            print(f"  {finding.message}\n  {finding.remedy}\n")
+    entries = f"{len(result.thesaurus.sets):,} sets and {len(result.thesaurus.rules):,} one-way rules"
+    print(f"{entries}: {f'{len(result):,} findings' if len(result) else 'nothing found'}.")
+    for (severity, kind), count in seen.items():
+        hidden = not show_all and count > (3 if severity == "note" else 10)
+        print(f"{count:7,}  {severity:8} {KINDS[kind]}{' (--all lists them all)' * hidden}")
+
+
+@app.command()
+def impact(
+    source: Source,
+    corpus: Annotated[list[str], typer.Option(help="The documents to search.", show_default=False)],
+    queries: Queries = None,
+    judgments: Annotated[str | None, typer.Option(help="Rows of query, document and grade, or TREC qrels.")] = None,
+    before: Annotated[str | None, typer.Option(help="The synonym file that is live today.  [default: none]")] = None,
+    as_written: Annotated[bool, typer.Option("--as-written", help="Take the source as it is, not exported.")] = False,
+    text_columns: TextColumns = None,
+    stemmer: Stemmer = None,
+    stop_words: StopWords = None,
+    tokenizer: Tokenizer = "standard",
+    fold_accents: FoldAccents = False,
+    as_json: Json = False,
+) -> None:
+    """Search your documents for your users' queries, before and after the synonyms."""
+    from synet.impact import measure_impact
+
+    analyzer = _analyzer(stemmer, stop_words, tokenizer, False, fold_accents)
+    options = {"judgments": judgments, "before": before, "analyzer": analyzer, "as_written": as_written}
+    result = measure_impact(source, corpus, queries, columns=text_columns or (), **options)  # type: ignore[arg-type]
+    if as_json:
+        print_json(map(asdict, result.queries))
+    else:
+        _print_impact(result)
+    for line in result.summary():
+        (note if as_json else print)(line)
+
+
+def _print_impact(result: "Impact") -> None:
+    print(f"{'searches':>8} {'before':>8} {'after':>8}  query")
+    for query in result.queries:
+        remarks = [f"also finds {', '.join(query.finds[:5])}"] if query.finds else []
+        remarks += ["no longer empty"] * bool(query.after and not query.before)
+        remarks += [f"FLOODED by '{f.added}'" + (f" (line {f.line})" if f.line else "") for f in query.floods]
+        if query.ndcg_before != query.ndcg_after:
+            remarks.append(f"nDCG {query.ndcg_before:.2f} → {query.ndcg_after:.2f}")
+        counts = f"{query.searches:8,} {query.before:8,} {query.after:8,}"
+        print(f"{counts}  {query.query}" + (f"  [{'; '.join(remarks)}]" if remarks else ""))
+    print()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from synet.errors import SynetError
@@ -44,7 +44,9 @@ def _word_pattern() -> Any:
         rf"(?:{letter}{marks}(?:[\p{{WB=MidLetter}}\p{{WB=MidNumLet}}'](?={letter}))?"
         rf"|\p{{WB=Numeric}}{marks}(?:[\p{{WB=MidNum}}\p{{WB=MidNumLet}}'](?=\p{{WB=Numeric}}))?)"
     )
-    emoji = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}][\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
+    # Lucene keeps to Unicode 12, in which notes, chessmen and playing cards were pictographs too.
+    pictograph = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\u2605\u2607-\u2612\u2614-\u2685\U0001f000-\U0001f0ff]"
+    emoji = pictograph + r"[\ufe0f\p{Emoji_Modifier}\U000e0020-\U000e007f]*"
     return regex.compile(
         rf"(?<!_)_*+(?:{core}_*+)++|(?:\p{{WB=Katakana}}{marks})+|[\p{{Han}}\p{{Hiragana}}]{marks}"
         rf"|\p{{Line_Break=SA}}+|\p{{Regional_Indicator}}{{2}}|[#*]\ufe0f?\u20e3|{emoji}(?:\u200d{emoji})*"
@@ -55,6 +57,10 @@ def _word_pattern() -> Any:
 def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
     import Stemmer
 
+    if language == "english":
+        # Lucene's English stemmer is Porter's first one, and leaves the shortest words alone.
+        porter = Stemmer.Stemmer("porter").stemWord
+        return lambda words: [porter(word) if len(word) > 2 else word for word in words]
     try:
         return Stemmer.Stemmer(language).stemWords  # type: ignore[no-any-return]
     except KeyError:
@@ -67,7 +73,7 @@ class Analyzer:
     """What the engine does to text before it looks for synonyms. The default is Lucene's `standard` analyzer."""
 
     stemmer: str | None = None
-    """A Snowball stemmer, such as `english`, `porter` or `german`."""
+    """`english`, or another of Snowball's languages."""
     stop_words: frozenset[str] = field(default_factory=frozenset)
     tokenizer: Literal["standard", "whitespace"] = "standard"
     fold_case: bool = True
@@ -82,7 +88,7 @@ class Analyzer:
         """The text's tokens, before stop words go and before stemming."""
         if self.fold_case:
             text = text.lower()
-        if self.fold_accents:
+        if self.fold_accents and not text.isascii():
             text = without_accents(text)
         if self.tokenizer == "whitespace" or (text.isascii() and text.replace(" ", "").isalnum()):
             return text.split()
@@ -95,12 +101,23 @@ class Analyzer:
             words = [word for word in words if word not in self.stop_words]
         return tuple(_stemmer(self.stemmer)(words) if self.stemmer else words)
 
+    @cached_property
+    def common_keys(self) -> dict[Key, str]:
+        """The common words, by their keys. With a stemmer, `one` has that of `on`."""
+        return {self.key(word): word for word in sorted(COMMON_WORDS)}
+
     def loses_symbols(self, term: str) -> bool:
         """Whether symbols are all that tells the term from a plain word, as in `C++`, and the tokenizer drops them."""
         if self.tokenizer == "whitespace" or not _TELLING_SYMBOLS.search(term):
             return False
         words = self.words(term)
         return len(words) == 1 and words[0].isalnum()
+
+
+def shortens(short: str, term: str) -> bool:
+    """Whether the letters of `short` open the term and run through it in order, as those of `blvd` do."""
+    letters = iter(term.lower())
+    return short[:1].lower() == term[:1].lower() and all(c in letters for c in short.lower() if c.isalnum())
 
 
 def read_stop_words(source: StrPath) -> frozenset[str]:

@@ -27,7 +27,7 @@ _NAMES: dict[Role, str] = {
     "new": "new",
     "guarded": "guarded",
     "phase": "phase",
-    "other": r"(.* )?(score|probability|confidence|similarity|weight|count|frequency|rank|comments?|notes?|remarks?|date"
+    "other": r"(.* )?(score|probability|confidence|similarity|weight|count|frequency|rank|comments?|notes?|date"
     r"|definition|description|provenance|contributor|author|status|category|domain|url|reason|origin|kind|by|at)"
     r"|pos|part of speech|source|created|updated|freq|example|index|row|split|unnamed|备注|備註",
     "term": r"(.* )?(term|word|name|label|text|synonym|syn|alias|variant|nickname|abbreviation|acronym|expansion"

@@ -1,19 +1,22 @@
 """The request bodies of Elasticsearch, OpenSearch, Meilisearch and Typesense, with one rule a line for small diffs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from synet.formats.analysis import Analyzer
 from synet.formats.entries import Entry
-from synet.formats.plan import Export, Link, expansions, link_id
+from synet.formats.plan import Export, Link, Refusal, expansions, link_id
 from synet.formats.solr import spell_rule
 from synet.formats.structured import dump
 from synet.words import has_han, without_accents
 
 ELASTICSEARCH_RULES = 10_000
 MEILISEARCH_KEY_WORDS, MEILISEARCH_SYNONYMS, MEILISEARCH_WORDS = 3, 50, 100
+MEILISEARCH_WORD_BYTES = 250
 TYPESENSE_VARIANTS = 200
+_PHRASE_BREAK = re.compile(r"\w\W*([.,] |[;!?()\[\]{}|])\W*\w")
 
 
 def _listed(opening: str, items: Iterable[str], closing: str) -> Iterator[str]:
@@ -55,6 +58,8 @@ def write_opensearch(export: Export) -> Iterator[str]:
         filters["synet_stop"] = {"type": "stop", "stopwords": sorted(analyzer.stop_words)}
     if analyzer.stemmer:
         filters["synet_stemmer"] = {"type": "snowball", "language": analyzer.stemmer.capitalize()}
+    if analyzer.stemmer == "english":
+        filters["synet_stemmer"] = {"type": "porter_stem"}
     before += filters
     phases = {"search": "synonym_graph"} | ({"index": "synonym"} if any(r.phase != "search" for r in rules) else {})
     analyzers = {
@@ -70,6 +75,13 @@ def write_opensearch(export: Export) -> Iterator[str]:
         # OpenSearch refuses an empty list, but takes a comment.
         yield from _listed(opening, [dump(spell_rule(link)) for link in links] or [dump("# no rules")], "]}")
     yield "}}}}\n"
+
+
+def check_meilisearch(term: str, analyzer: Analyzer) -> Refusal | None:
+    """Meilisearch does not index very long words."""
+    if len(term) > 60 and any(len(word.encode()) > MEILISEARCH_WORD_BYTES for word in analyzer.words(term)):
+        return "limit", f"Meilisearch skips a word of more than {MEILISEARCH_WORD_BYTES} bytes"
+    return None
 
 
 def _meilisearch_words(term: str) -> int:
@@ -89,6 +101,11 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
     sizes = {term: _meilisearch_words(term) for term in spellings.values()}
     for term, others in added.items():
         entry: Entry = next(iter(others.values())).entry
+        if _PHRASE_BREAK.search(term):
+            reason = (
+                "Written, but its synonyms find it only without its punctuation, at which Meilisearch ends a phrase."
+            )
+            export.lose("phrase-break", [term], reason, entry)
         if sizes[term] > MEILISEARCH_KEY_WORDS:
             reason = f"Its synonyms find it, but it finds none: a key has {MEILISEARCH_KEY_WORDS} words at most."
             export.lose("limit", [term], reason, entry)
@@ -102,7 +119,7 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
                 export.lose("limit", list(others)[len(kept) :], f"{reason}{MEILISEARCH_WORDS} words, at most.", entry)
                 break
             kept.append(other)
-        lists[term] = kept
+        lists[term] = sorted(kept)
     return lists
 
 

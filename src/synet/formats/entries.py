@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -45,13 +45,14 @@ class Reading:
     """One file being read: its name, the user's options, and the flaws found so far."""
 
     source: str
-    columns: tuple[str, ...] = ()
+    columns: Sequence[str] = ()
     id_column: str | None = None
     header: bool | None = None
     language: str | None = None
     lenient: bool = False
     format: str | None = None
     """The format to read or, once it has been read, the one that was found."""
+    text: str | None = None
     flaws: list[Flaw] = field(default_factory=list)
 
     def refuse(self, problem: str, line: int | None, text: str = "") -> None:

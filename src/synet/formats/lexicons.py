@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from synet.formats.entries import Concept, Entry, Reading, id_of, tidy
 from synet.formats.plan import Export
-from synet.records import Rule
+from synet.records import Thesaurus
 
 CILIN_ROW = re.compile(r"([A-Z][a-z]\d\d[A-Z]\d\d)([=#@])\s+(.*)")
 MYTHES_HEAD = re.compile(r"([^|]*)\|(\d{1,6})\s*")
@@ -98,7 +98,7 @@ def read_wordnet(text: str, reading: Reading) -> Iterator[Entry]:
     synsets: dict[str, Concept] = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if fact := _PROLOG_FACT.match(line):
-            synsets.setdefault(fact[1], Concept(number)).add(fact[2].replace("''", "'"))
+            synsets.setdefault(fact[1], Concept(number)).add(fact[2].replace("''", "'"), preferred=True)
         elif line and not line.startswith(("%", ":-", "#")):
             reading.refuse("this is not a fact like s(100000001,1,'word',n,1,0). Mend it.", number, line)
     return (concept.finish(reading, synset) for synset, concept in synsets.items())
@@ -108,15 +108,14 @@ def write_wordnet(export: Export) -> Iterator[str]:
     """Prolog facts as Lucene reads them: nine-digit ids, each synset in one run of lines, and nothing else."""
     for rule in export.thesaurus.rules:
         export.lose("one-way-rule", rule.inputs, "Left out: WordNet has no one-way rules.", rule)
-    taken: set[int] = set()
-    sets_only = replace(export, thesaurus=replace(export.thesaurus, rules=()))
-    for link in sets_only.links():
-        assert not isinstance(link.entry, Rule)
-        own = link.entry.concept or id_of(link.entry)
+    synsets: dict[int, tuple[str, ...]] = {}
+    for link in replace(export, thesaurus=Thesaurus(export.thesaurus.sets)).links():
+        own = getattr(link.entry, "concept", None) or id_of(link.entry)
         synset = int(own) if re.fullmatch("[1-4][0-9]{8}", own) else 10**8 + zlib.crc32(own.encode()) % (99 * 10**6)
-        while synset in taken:
+        while synset in synsets:
             synset += 1
-        taken.add(synset)
-        for number, term in enumerate(link.outputs, 1):
+        synsets[synset] = link.outputs
+    for synset in sorted(synsets):
+        for number, term in enumerate(synsets[synset], 1):
             word = term.replace("'", "''")
             yield f"s({synset},{number},'{word}',{'nnvarn'[synset // 10**8]},1,0).\n"

@@ -7,9 +7,10 @@ the documents that use `b` in another sense.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, NamedTuple
 
-from synet.formats.analysis import COMMON_WORDS, Analyzer, Key
+from synet.formats.analysis import Analyzer, Key, shortens
 from synet.formats.entries import Entry, Loss, id_of, in_order, make_id, terms_of
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -60,8 +61,9 @@ class Export:
             return "symbols-lost", f"the tokenizer reads it as '{key[0]}'; a whitespace tokenizer would keep it"
         if isinstance(entry, SynonymSet) and len(key) == 1:
             marked = analyzer.fold_case and term in entry.guarded
-            if marked or key[0] in COMMON_WORDS:
-                return "common-word", f"the engine reads it as the common word '{key[0]}', which would flood results"
+            if marked or key in analyzer.common_keys:
+                word = analyzer.common_keys.get(key, term.lower())
+                return "common-word", f"the engine reads it as the common word '{word}', which would flood results"
         return self.check(term, analyzer)
 
     def usable(self, entry: Entry, keys: dict[str, Key]) -> list[str]:
@@ -166,7 +168,7 @@ class Senses:
         return classes
 
     def akin(self, number: int) -> set[int]:
-        """The sets that restate this one: no id keeps them apart, and they share two terms and half the smaller set."""
+        """The sets that restate this one's sense. Sets with different ids never do."""
         group = self.sets[number]
         keys = {self.keys[term] for term in group.terms}
         places = sorted((self.shared[key] for key in keys if key in self.shared), key=len)
@@ -175,8 +177,9 @@ class Senses:
         return {
             other
             for other, count in overlaps.items()
-            if (self.sets[other].id, self.sets[other].concept) == (group.id, group.concept)
-            and count + (other in places[-1]) >= max(2, min(len(keys), len(self.sets[other].terms)) / 2)
+            if count + (other in places[-1]) > 1
+            and (self.sets[other].id, self.sets[other].concept) == (group.id, group.concept)
+            and _restates(keys, {self.keys[term] for term in self.sets[other].terms})
         }
 
     def why_ambiguous(self, term: str) -> str:
@@ -188,6 +191,16 @@ class Senses:
             cause = f"{' and '.join(map(repr, alike[:3]))} are analysed alike, which puts it" if alike[1:] else "it is"
             self._reasons[key] = f"{cause} in {len(numbers)} sets"
         return self._reasons[key]
+
+
+def _restates(first: set[Key], second: set[Key]) -> bool:
+    """Whether one set holds the other, or half of it with two full words: senses often share short forms."""
+    shared, smaller = first & second, min(len(first), len(second))
+    if len(shared) == smaller or 2 * len(shared) < smaller:
+        return len(shared) == smaller
+    terms = ["".join(key) for key in first | second]
+    full = (not any(len(word) < len(term) and shortens(word, term) for term in terms) for word in map("".join, shared))
+    return len(list(islice(filter(None, full), 2))) == 2
 
 
 def expansions(links: Iterable[Link], export: Export, spell: Callable[[str], str]) -> dict[str, dict[str, Link]]:

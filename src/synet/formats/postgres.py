@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from synet.formats.analysis import Analyzer, Key
 from synet.formats.entries import SIGNATURE, Entry, Reading, squeeze
 from synet.formats.plan import Export, Refusal
 from synet.records import Rule
 
-_WORD = re.compile(r"[^\W_]+(?:-[^\W\d_]+)*")
+_WORD = re.compile(r"(?!\d+-)[^\W_]+(?:-[^\W_]+)+|[^\W_]+")
 _ODD_TOKEN = re.compile(r"\w[./@]\w|-\d|[<>\\]|[^\x00-\u024f\u2000-\u206f\w]")
 
 
@@ -38,8 +39,14 @@ def _read_replacements(text: str, reading: Reading, separator: str | None) -> It
                 groups.setdefault(sides[1], ([], number))[0].append(original or sides[0])
             original = None
     for replacement, (terms, number) in groups.items():
-        listed = any(set(replacement.split()) <= set(_WORD.findall(term.lower())) for term in terms)
-        yield reading.group(terms if listed else [replacement, *terms], number)
+        listed = any(set(replacement.split()) <= set(_tokens(term)) for term in terms)
+        group = reading.group(terms if listed else [replacement, *terms], number)
+        yield replace(group, preferred=(replacement,)) if replacement in group.terms else group
+
+
+def _tokens(term: str) -> list[str]:
+    """The parser gives a hyphenated word whole, and then its parts."""
+    return [token for word in _WORD.findall(term.lower()) for token in [word] * ("-" in word) + word.split("-")]
 
 
 def check_phrase(term: str, analyzer: Analyzer) -> Refusal | None:
@@ -54,7 +61,7 @@ def check_phrase(term: str, analyzer: Analyzer) -> Refusal | None:
 
 def check_word(term: str, analyzer: Analyzer) -> Refusal | None:
     """A synonym dictionary holds single words."""
-    if not _WORD.fullmatch(term):
+    if not term.isalnum():
         return "phrase", "a synonym dictionary holds single words; --format postgres-thesaurus holds phrases"
     return check_phrase(term, analyzer)
 
@@ -77,7 +84,7 @@ def replacement_groups(export: Export) -> Iterator[list[str]]:
 
 def write_synonym_dictionary(export: Export) -> Iterator[str]:
     """`NAME.syn`. Its output is not stemmed, so under a stemmer each word's regular inflections are listed too."""
-    analyzer = export.analyzer
+    analyzer, lines = export.analyzer, set()
     for terms in replacement_groups(export):
         words = dict.fromkeys(term.lower() for term in terms)
         for word in list(words) if analyzer.stemmer else ():
@@ -91,7 +98,8 @@ def write_synonym_dictionary(export: Export) -> Iterator[str]:
                 word[:-1] + "ing",
             ]
             words |= {form: None for form in forms if analyzer.key(form) == analyzer.key(word)}
-        yield from (f"{word} {terms[0].lower()}\n" for word in words)
+        lines.update((terms[0].lower(), word) for word in words)
+    return (f"{word} {replacement}\n" for replacement, word in sorted(lines))
 
 
 def write_thesaurus(export: Export) -> Iterator[str]:
@@ -99,7 +107,7 @@ def write_thesaurus(export: Export) -> Iterator[str]:
     stop_words = export.analyzer.stop_words
     yield SIGNATURE + "\n"
     for terms in replacement_groups(export):
-        phrases = {term: _WORD.findall(term.lower()) for term in terms}
+        phrases = {term: _tokens(term) for term in terms}
         indexed = max(([word for word in words if word not in stop_words] for words in phrases.values()), key=len)
         for term, words in phrases.items():
             sample = " ".join("?" if word in stop_words else word for word in words)

@@ -39,16 +39,19 @@ class Preview:
 
 
 class Previewer:
-    """An export, planned once, to try queries against. It takes the options of `write_synonyms`."""
+    """An export, planned once, to try queries against. It takes the options of `write_synonyms`.
 
-    def __init__(self, thesaurus: Any, format: str = "solr", **options: Any) -> None:
+    With `as_written` the entries are taken as they stand, as by an engine that loads the source itself.
+    """
+
+    def __init__(self, thesaurus: Any, format: str = "solr", *, as_written: bool = False, **options: Any) -> None:
         format = format_name(format)
         if not FORMATS[format].ambiguous:
             raise SynetError(f"{format} is not a search engine's format. Choose one such as solr or meilisearch.")
         export = prepare(read_source(thesaurus), format, **options)
         self.analyzer, self._adds = export.analyzer, format in _ADDING
         self._links: dict[Key, list[Link]] = defaultdict(list)
-        for link in _loaded_links(export, format):
+        for link in _written_links(export) if as_written else _loaded_links(export, format):
             for key in {self.analyzer.key(term) for term in link.inputs}:
                 self._links[key].append(link)
         self._longest = max(map(len, self._links), default=1)
@@ -75,6 +78,11 @@ class Previewer:
         finds = dict.fromkeys(term for part in parts for term in part.terms if key(term) != key(part.text))
         texts = dict.fromkeys([query.lower().strip(), *(part.text.lower() for part in parts)])
         return Preview(query, tuple(finds), parts, tuple(loss for t in texts for loss in self._losses.get(t, ())))
+
+
+def _written_links(export: Export) -> list[Link]:
+    sets = [Link(group.terms, group.terms, group) for group in export.thesaurus.sets]
+    return sets + [Link(rule.inputs, rule.outputs, rule) for rule in export.thesaurus.rules if rule.phase == "search"]
 
 
 def _loaded_links(export: Export, format: str) -> list[Link]:

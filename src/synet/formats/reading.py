@@ -149,7 +149,7 @@ def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
             return
         if Path(path).is_dir():
             raise InputError(path, "this folder is neither a project nor WordNet. Name a synonym file in it.")
-    text = read_text(path)
+    text = reading.text = read_text(path)
     reading.format = format or detect_format(text, suffix(path), reading)
     yield from READERS[reading.format](text, reading)
 

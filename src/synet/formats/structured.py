@@ -28,12 +28,12 @@ def read_json_lines(text: str, reading: Reading) -> Iterator[Entry]:
     """One entry a line."""
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            yield from read_item(_parse_json(line, reading, number), number, reading)
+            yield from read_item(parse_json(line, reading, number), number, reading)
 
 
 def read_json(text: str, reading: Reading) -> Iterator[Entry]:
     """One JSON document."""
-    return _read_document(_locate(_parse_json(text, reading), _json_lines(text)), reading)
+    return _read_document(_locate(parse_json(text, reading), _json_lines(text)), reading)
 
 
 def read_yaml(text: str, reading: Reading) -> Iterator[Entry]:
@@ -70,7 +70,7 @@ def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _parse_json(text: str, reading: Reading, line: int | None = None) -> Any:
+def parse_json(text: str, reading: Reading, line: int | None = None) -> Any:
     try:
         return json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=_mapping)
     except json.JSONDecodeError as error:

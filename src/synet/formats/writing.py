@@ -36,7 +36,7 @@ FORMATS = {
     "solr": Target(solr.write_solr, ".txt", SIGNATURE, check=solr.check_term),
     "elasticsearch": Target(engines.write_elasticsearch, ".json", f'"id": "{MADE_UP}', check=solr.check_term),
     "opensearch": Target(engines.write_opensearch, ".json", '"synet_search"', check=solr.check_term),
-    "meilisearch": Target(engines.write_meilisearch, ".json", None),
+    "meilisearch": Target(engines.write_meilisearch, ".json", None, check=engines.check_meilisearch),
     "typesense": Target(engines.write_typesense, ".json", f'"id": "{MADE_UP}'),
     "postgres-synonym": Target(postgres.write_synonym_dictionary, ".syn", None, ("drop",), postgres.check_word),
     "postgres-thesaurus": Target(postgres.write_thesaurus, ".ths", SIGNATURE, ("drop",), postgres.check_phrase),
@@ -129,7 +129,7 @@ def write_synonyms(
     """
     format = format_name(format)
     if path is not None:
-        check_output(path, lambda existing: _is_ours(existing, format), force=force)
+        check_output(path, lambda existing: is_ours(existing, format), force=force)
     elif format == "xlsx":
         raise SynetError("A workbook cannot go to standard output. Name a file with -o.")
     content, losses = render_synonyms(thesaurus, format, **options)
@@ -160,7 +160,7 @@ def _project_weights(source: Any) -> dict[frozenset[str], float]:
     return {frozenset((p.left, p.right)): p.probability for p in pairs if p.origin != "known" and not p.decision}
 
 
-def _is_ours(path: Path, format: str) -> bool:
+def is_ours(path: Path, format: str) -> bool:
     """Whether a file bears one of our marks or, in a format without room for one, is just what we would write."""
     if not path.is_file():
         return False
@@ -173,7 +173,8 @@ def _is_ours(path: Path, format: str) -> bool:
                 return [tuple(rows[0].cells) for rows in read_workbook(path).values()] == [tables.HEADER]
             if FORMATS[format].mark:
                 return False
-            again = FORMATS[format].write(prepare(read_synonyms(path, format=format), format))
+            as_read: Any = "two-way" if format == "meilisearch" else None
+            again = FORMATS[format].write(prepare(read_synonyms(path, format=format), format, ambiguous=as_read))
         except SynetError:
             return False
         return "".join(again) == opening + stream.read()
@@ -191,6 +192,7 @@ _HEADINGS = {
     "one-way-rule": "left out, as the format has no one-way rules",
     "not-replaced": "kept in the query, as the engine cannot replace a term",
     "phrase": "left out, as the format holds single words",
+    "phrase-break": "found only without their punctuation",
     "syntax": "left out, as the format cannot spell them",
     "limit": "past one of the engine's limits",
 }

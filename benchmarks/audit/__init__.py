@@ -1,0 +1,1 @@
+"""The audit's model, and how well the audit finds faults."""

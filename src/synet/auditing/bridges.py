@@ -1,0 +1,125 @@
+"""Terms that are in the sets of several senses, and what a merge through them would fuse."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
+from synet.auditing.model import SAME, Judge
+from synet.formats.analysis import Key, shortens
+from synet.formats.plan import Senses
+from synet.kinds import are_respellings
+from synet.words import are_variants
+
+SAME_SENSE = 2.0
+"""The log odds above which two sets are one sense, although their author kept them apart."""
+_MOST_SETS = 30
+
+
+def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False) -> Iterator[Finding]:
+    """A finding for each term whose sets fall into two or more senses. `by_sense`: each set is declared a sense."""
+    sets, keys = senses.sets, senses.keys
+    akin = cache(senses.akin)
+    is_pair_list = sum(len(group.terms) == 2 for group in sets) > 0.95 * len(sets) > 20
+    rests = {
+        key: {
+            n: _full_form_first([term for term in sets[n].terms if keys[term] != key])
+            for n in sorted(numbers)[:_MOST_SETS]
+        }
+        for key, numbers in senses.shared.items()
+    }
+    alike = _judged_alike(rests, judge)
+
+    def are_one_sense(key: Key, first: int, second: int) -> bool:
+        one, other = sets[first], sets[second]
+        # In a list of pairs, a name with each of its aliases is one sense, written over several rows.
+        aliases = is_pair_list and keys[one.terms[0]] == keys[other.terms[0]] == key
+        together = _are_listed_together(rests[key][first], rests[key][second], senses)
+        return one.concept == other.concept and (
+            aliases or together or second in akin(first) or (key, first, second) in alike
+        )
+
+    for key, own in rests.items():
+        names: dict[int, str] = {}
+        for number, rest in own.items():
+            if (rest or sets[number].concept) and not any(are_one_sense(key, earlier, number) for earlier in names):
+                names[number] = next(iter(rest), sets[number].concept or "")
+        if len(names) > 1:
+            yield _finding(key, list(names.values()), senses, by_sense)
+
+
+def _full_form_first(terms: list[str]) -> list[str]:
+    """A set's first term names its sense, unless it is a short form of a later one."""
+    forms = [term for term in terms if len(terms[0]) <= 4 and shortens(terms[0], term)]
+    return [max(forms, key=len), *terms] if forms else terms
+
+
+def _are_listed_together(first: Sequence[str], second: Sequence[str], senses: Senses) -> bool:
+    """Whether the file itself says that the two sets' leading terms are synonyms."""
+    places = [senses.shared.get(senses.keys[term], frozenset()) for term in (*first[:1], *second[:1])]
+    return len(places) == 2 and not places[0].isdisjoint(places[1])
+
+
+def _judged_alike(rests: dict[Key, dict[int, list[str]]], judge: Judge | None) -> set[tuple[Key, int, int]]:
+    """For each bridge, the pairs of sets whose leading terms, the bridge aside, mean the same."""
+    alike, doubtful = set(), {}
+    for key, own in rests.items():
+        heads = {number: rest[0] for number, rest in own.items() if rest}
+        for first, second in itertools.combinations(heads, 2):
+            pair = heads[first], heads[second]
+            if are_variants(*pair) or are_respellings(*pair):
+                alike.add((key, first, second))
+            # Words that share an abbreviation look alike without being so, which misleads the model.
+            elif judge and judge.knows(pair) and not all(shortens("".join(key), term) for term in pair):
+                doubtful[key, first, second] = pair
+    if judge:
+        alike.update(itertools.compress(doubtful, judge.relations(list(doubtful.values()))[:, SAME] > SAME_SENSE))
+    return alike
+
+
+def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Finding:
+    sets = [senses.sets[number] for number in sorted(senses.shared[key])]
+    spellings = tuple(dict.fromkeys(term for group in sets for term in group.terms if senses.keys[term] == key))
+    fused = len({senses.keys[term] for group in sets for term in group.terms})
+    bridge = spellings[0]
+    subject = f"'{bridge}' has"
+    if len({spelling.lower() for spelling in spellings}) > 1:
+        subject = f"{listed(spellings)} are analysed alike, and so have"
+    message = (
+        f"{subject} {len(names)} senses: {listed(names, 6)}. A search for '{names[0]}' also finds documents that mean "
+        f"'{names[1]}', and a merge through it would fuse {fused} terms."
+    )
+    # One label on two concepts is how a vocabulary says that a term is ambiguous.
+    declared = by_sense or all(group.concept or group.id for group in sets)
+    severity: Severity = "warning" if declared else "error"
+    remedy = f"Take it out of these sets, and write it one-way: {bridge} => {bridge}, {', '.join(names[:6])}"
+    if declared:
+        remedy = "Keep the sets apart. For a search engine, synet export writes such a term one-way."
+    edits = () if declared else tuple(Edit("one-way", group, spellings) for group in sets)
+    return Finding(
+        "ambiguous-bridge", severity, spellings, lines_of(sets), message, remedy, len(names) + fused / 1e3, edits=edits
+    )
+
+
+def check_closure(senses: Senses, bridges: Sequence[Finding]) -> Iterator[Finding]:
+    """The largest set that merging by transitivity would make, if it holds more than one bridge."""
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(senses.keys.values()))}
+    edges = [(numbers[senses.keys[g.terms[0]]], numbers[senses.keys[term]]) for g in senses.sets for term in g.terms]
+    if len(bridges) < 2:
+        return
+    graph = coo_array((np.ones(len(edges)), tuple(zip(*edges, strict=True))), shape=(len(numbers),) * 2)
+    labels = connected_components(graph, directed=False)[1]
+    largest = np.bincount(labels).argmax()
+    inside = [finding for finding in bridges if labels[numbers[senses.keys[finding.terms[0]]]] == largest]
+    if len(inside) > 1:
+        terms = tuple(finding.terms[0] for finding in sorted(inside, key=lambda finding: -finding.weight))
+        lines = tuple(sorted({line for finding in inside for line in finding.lines}))
+        message = (
+            f"Merging the sets that share a term would fuse {(labels == largest).sum():,} of the {len(numbers):,} "
+            f"terms into one, through {listed(terms)}."
+        )
+        yield Finding("transitive-merge", "note", terms, lines, message, "To merge sense by sense, run synet expand.")

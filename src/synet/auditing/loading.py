@@ -1,0 +1,192 @@
+"""What an engine would refuse, ignore or misread, and rules that repeat others or drop their input."""
+
+import codecs
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from rapidfuzz.distance import OSA
+
+from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
+from synet.files import open_bytes
+from synet.formats import FORMATS, Analyzer, Loss
+from synet.formats.analysis import Key
+from synet.formats.entries import Entry, Reading, terms_of
+from synet.formats.plan import Senses
+from synet.formats.writing import prepare
+from synet.records import Rule, SynonymSet, Thesaurus
+
+_LUCENE = ("solr", "elasticsearch", "opensearch", "wordnet")
+_HABIT = 20
+"""With this many rules that replace their input, a file does so on purpose."""
+_REMEDIES = {
+    "no-token": "Remove the term, or map it to a word with a character filter.",
+    "stop-word": "Remove the term, or put the stop filter after the synonym filter.",
+    "common-word": "Remove the term, or expand it only where case is kept.",
+    "symbols-lost": "Remove the term, or use a tokenizer that keeps its symbols.",
+    "limit": "Shorten it, or choose a format without this limit.",
+}
+
+
+def check_syntax(reading: Reading, thesaurus: Thesaurus) -> Iterator[Finding]:
+    """Slips that we read past, and Lucene does not."""
+    by_line = {entry.line: entry for entry in (*thesaurus.sets, *thesaurus.rules)}
+    for flaw in reading.flaws:
+        problem, _, remedy = flaw.problem.rpartition(". ")
+        lines, message = (flaw.line,) if flaw.line else (), f"{problem[0].upper()}{problem[1:]}."
+        edits = (Edit("respell", by_line.get(flaw.line) or SynonymSet((), line=flaw.line)),)
+        if flaw.kind == "repeated-term":
+            yield Finding(
+                "duplicate", "note", (flaw.text,), lines, f"The rule repeats '{flaw.text}'.", remedy, edits=edits
+            )
+        else:
+            outcome = " Lucene refuses the whole file." if flaw.kind == "empty-term" else ""
+            yield Finding("refused", "error", (flaw.text.strip(),), lines, message + outcome, remedy, edits=edits)
+    if reading.format != "solr":
+        return
+    for entry in by_line.values():
+        if commented := [term for term in terms_of(entry) if re.search(r"\s#\s", term)]:
+            message = f"A comment must begin in the first column, so {listed(commented)} is read as a term."
+            yield Finding(
+                "ignored", "warning", tuple(commented), lines_of([entry]), message, "Move it to its own line."
+            )
+        elif len(terms_of(entry)) == 1:
+            message = f"{listed(terms_of(entry))} stands alone, so the line does nothing."
+            yield Finding(
+                "ignored", "warning", terms_of(entry), lines_of([entry]), message, "Add commas, or delete it."
+            )
+    if Path(reading.source).is_file():
+        yield from _check_encoding(reading.source)
+
+
+def _check_encoding(path: str) -> Iterator[Finding]:
+    with open_bytes(path) as stream:
+        content = stream.read()
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        yield Finding(
+            "refused", "error", (), (line,), "The file is not UTF-8, which Lucene demands.", "Save it as UTF-8."
+        )
+    if content.startswith(codecs.BOM_UTF8):
+        message = "The file begins with a byte order mark, which Lucene takes as part of the first line."
+        yield Finding("ignored", "warning", (), (1,), message, "Save it as UTF-8 without one.")
+
+
+def check_target(thesaurus: Thesaurus, target: str | None, analyzer: Analyzer) -> Iterator[Finding]:
+    """What an export to the target would lose. Without a named target the analyzer is a guess, so we only warn."""
+    format = target or "solr"
+    export = prepare(thesaurus, format, analyzer=analyzer, ambiguous="two-way" if format == "solr" else None)
+    for _ in FORMATS[format].write(export):
+        pass
+    entries: dict[int | None, list[Entry]] = defaultdict(list)
+    for entry in (*thesaurus.sets, *thesaurus.rules):
+        entries[entry.line].append(entry)
+    grouped: dict[tuple[str, str, tuple[str, ...]], list[Loss]] = defaultdict(list)
+    for loss in export.losses:
+        if loss.kind not in ("ambiguous-one-way", "ambiguous-two-way", "other-phase"):
+            own = loss.kind in _REMEDIES and loss.kind != "limit"
+            grouped[loss.kind, loss.reason if own or loss.kind == "limit" else "", loss.terms if own else ()].append(
+                loss
+            )
+    for (kind, _, _), losses in grouped.items():
+        terms = tuple(dict.fromkeys(term for loss in losses for term in loss.terms))
+        lines = tuple(sorted({loss.line for loss in losses if loss.line}))
+        reason = re.sub(r"^Left out[^:]*: ", "", losses[0].reason)
+        refused = format in _LUCENE and kind in ("no-token", "stop-word")
+        outcome = " In strict mode Lucene then refuses the whole file." if refused else ""
+        if kind == "stop-word" and not _leaves_hole(terms[0], analyzer):
+            refused, outcome = False, " Lucene cuts it off, and the rule fires without it."
+        certain = target is not None or kind == "stop-word"
+        severity: Severity = "error" if certain and (refused or kind == "limit") else "warning"
+        name = "refused" if refused else "floods" if kind in ("common-word", "symbols-lost") else "ignored"
+        harmful = severity == "error" or name == "floods"
+        edits = tuple(Edit("remove", entry, terms) for loss in losses for entry in entries[loss.line])
+        remedy = _REMEDIES.get(kind, f"Export with --format {format}, and read its report.")
+        message = f"{listed(terms)}: {reason}{outcome}"
+        yield Finding(
+            name, severity, terms, lines, message, remedy, len(lines), edits=edits * (harmful and kind != "limit")
+        )
+
+
+def _leaves_hole(term: str, analyzer: Analyzer) -> bool:
+    kept = analyzer.key(term)
+    return not kept or any(word in analyzer.stop_words for word in analyzer.words(term)[: len(kept)])
+
+
+def check_duplicates(thesaurus: Thesaurus, senses: Senses) -> Iterator[Finding]:
+    """Entries that say again what another says. Sets with ids of their own are not duplicates."""
+    alike: dict[object, list[Entry]] = defaultdict(list)
+    for group in thesaurus.sets:
+        if len(group.terms) > 1:
+            alike[frozenset(group.terms), group.concept].append(group)
+    for rule in thesaurus.rules:
+        alike[frozenset(rule.inputs), frozenset(rule.outputs), rule.phase].append(rule)
+    for first, *repeats in alike.values():
+        if repeats:
+            message = f"{listed(terms_of(first))} are listed {len(repeats) + 1} times."
+            edits = tuple(Edit("delete", entry) for entry in repeats)
+            yield Finding(
+                "duplicate", "warning", terms_of(first), lines_of([first, *repeats]), message, "Keep one.", edits=edits
+            )
+    repeated = {id(entry) for _, *repeats in alike.values() for entry in repeats}
+    for group in thesaurus.sets:
+        places = [senses.shared.get(senses.keys[term], frozenset()) for term in group.terms]
+        if len(places) < 2 or id(group) in repeated:
+            continue
+        others = (senses.sets[number] for number in sorted(min(places, key=len)))
+        whole = next((o for o in others if o.concept == group.concept and set(group.terms) < set(o.terms)), None)
+        if whole:
+            message = f"{listed(group.terms)} are all in a larger set" + (
+                f", on line {whole.line}." if whole.line else "."
+            )
+            remedy = "Delete the smaller set or, if only it is right, split the larger."
+            yield Finding("duplicate", "note", group.terms, lines_of([group, whole]), message, remedy)
+
+
+def check_dropped_inputs(thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[str, int] | None) -> Iterator[Finding]:
+    """At search time `a => b` no longer finds the documents that say `a`. For a misspelling that is the purpose."""
+    kept: set[Key] = {analyzer.key(term) for group in thesaurus.sets if len(group.terms) > 1 for term in group.terms}
+    for rule in thesaurus.rules:
+        kept.update(set(map(analyzer.key, rule.inputs)) & set(map(analyzer.key, rule.outputs)))
+    dropping = []
+    for rule in thesaurus.rules:
+        outputs = [set(analyzer.key(output)) for output in rule.outputs]
+        lost = [term for term in rule.inputs if rule.phase != "both" and analyzer.key(term) not in kept]
+        # `flood areas => flood` still finds the documents that say "flood areas".
+        if lost := [term for term in lost if not any(output <= set(analyzer.key(term)) for output in outputs)]:
+            dropping.append((rule, lost))
+    by_habit = len(dropping) >= _HABIT
+    corrections: list[tuple[str, Rule]] = []
+    for rule, lost in dropping:
+        harmless = [t for t in lost if (counts[t] == 0 if counts else _is_corrected(t, rule.outputs, by_habit))]
+        corrections += [(term, rule) for term in harmless]
+        if dropped := tuple(term for term in lost if term not in harmless):
+            mentions = sum(counts[term] for term in dropped) if counts else 0
+            message = f"A search for {listed(dropped)} is replaced by {listed(rule.outputs)}, and no longer finds "
+            message += f"the {mentions:,} mentions of itself." if counts else "documents that use it."
+            remedy = f"To keep it, repeat it on the right: {dropped[0]} => {dropped[0]}, {rule.outputs[0]}"
+            edits = (Edit("keep", rule, dropped),)
+            yield Finding("drops-input", "warning", dropped, lines_of([rule]), message, remedy, mentions, edits=edits)
+    if corrections:
+        terms, rules = zip(*corrections, strict=True)
+        why = "the corpus never uses them" if counts else "they look like misspellings or codes"
+        message = f"Rules replace {listed(terms)} and do not keep them; {why}."
+        yield Finding("drops-input", "note", terms, lines_of(rules), message, "If so, leave them as they are.")
+
+
+def _is_corrected(term: str, outputs: tuple[str, ...], by_habit: bool) -> bool:
+    """Whether two of three signs hold: the file replaces by habit, the term is no word, it is close to an output."""
+    import simplemma
+
+    letters = re.sub(r"\W", "", term.lower())
+    for output in outputs:
+        distance = OSA.distance(letters, re.sub(r"\W", "", output.lower()))
+        unshared = set(term.lower().split()) - set(output.lower().split())
+        is_word = all(simplemma.is_known(word, lang="en") for word in unshared)
+        signs = by_habit, not is_word, distance <= len(letters) // 4 + (len(letters) > 2)
+        if not distance or sum(signs) > 1:
+            return True
+    return False

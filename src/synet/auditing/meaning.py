@@ -1,0 +1,145 @@
+"""Faults of meaning within an entry: antonyms, and sets that mix senses."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import simplemma
+from rapidfuzz.distance import OSA
+
+from synet.auditing.findings import Edit, Finding, lines_of, listed
+from synet.auditing.model import OPPOSITE, SAME, Judge, TermPair, TermVectors, differing_words, words_of
+from synet.formats.analysis import shortens
+from synet.formats.entries import Entry, terms_of
+from synet.records import Rule, SynonymSet, Thesaurus
+from synet.words import are_variants
+
+OPPOSITE_LIKELY, OPPOSITE_SURE = 2.0, 4.0
+MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.4, 0.6, 0.95
+LARGEST_SET = 40
+"""Of a larger set only the first terms are judged: its pairs grow as the square of its size."""
+
+_LATIN = re.compile(r"[ -\u024f\u2010-\u2027]*[A-Za-z][ -\u024f\u2010-\u2027]*")
+
+
+def english_terms(entry: Entry) -> tuple[str, ...]:
+    """The terms that the encoder can read: in Latin letters, and not tagged as another language."""
+    terms = [term for term in terms_of(entry) if _LATIN.fullmatch(term)]
+    if isinstance(entry, SynonymSet) and entry.languages:
+        english = {term for term, tag in entry.languages if tag.lower().startswith("en")}
+        foreign = {term for term, _ in entry.languages} - english
+        terms = [term for term in terms if term not in foreign]
+    return tuple(terms[:LARGEST_SET])
+
+
+def is_english(entries: Sequence[Entry]) -> bool:
+    """Whether a good share of the entries have a term made of English words. Names and codes make up the rest."""
+    sample = [terms for terms in map(english_terms, entries[:: len(entries) // 500 + 1]) if terms]
+
+    def is_known(term: str) -> bool:
+        return len(term) > 3 and all(simplemma.is_known(word, lang="en") for word in words_of(term))
+
+    return bool(sample) and sum(any(map(is_known, terms)) for terms in sample) >= 0.3 * len(sample)
+
+
+def make_judge(entries: Sequence[Entry], encoder: Any) -> Judge:
+    """A judge of these entries' terms, and of the single words in which their phrases differ."""
+    terms = [term for entry in entries for term in english_terms(entry)]
+    words = [word for entry in entries for pair in _pairs(entry) for word in _contrast(pair) or ()]
+    return Judge(TermVectors.encode(terms + words, encoder))
+
+
+def _pairs(entry: Entry) -> list[TermPair]:
+    pairs = itertools.combinations(english_terms(entry), 2)
+    return [pair for pair in pairs if not isinstance(entry, Rule) or pair[0] in entry.inputs]
+
+
+def _contrast(pair: TermPair) -> TermPair | None:
+    words = differing_words(*pair) if " " in pair[0] or "-" in pair[0] else None
+    return words if words and min(map(len, words)) > 1 and all(map(str.isalpha, words)) else None
+
+
+def opposition(pairs: Sequence[TermPair], judge: Judge) -> np.ndarray:
+    """The log odds that each pair are antonyms. Two phrases that differ in one word are as opposed as those words."""
+    odds = judge.relations(pairs)[:, OPPOSITE]
+    contrasts = {place: words for place, pair in enumerate(pairs) if (words := _contrast(pair))}
+    places = list(contrasts)
+    odds[places] = np.maximum(odds[places], judge.relations(list(contrasts.values()))[:, OPPOSITE])
+    return odds
+
+
+def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
+    """Each entry's most clearly opposed pair, with the other entries in which it is that."""
+    owned = [(entry, pair) for entry in (*thesaurus.sets, *thesaurus.rules) for pair in _pairs(entry)]
+    odds = opposition([pair for _, pair in owned], judge)
+    by_entry: dict[int, list[int]] = defaultdict(list)
+    for place in sorted(np.flatnonzero(odds >= OPPOSITE_LIKELY), key=lambda place: -odds[place]):
+        if not are_variants(*owned[place][1]):
+            by_entry[id(owned[place][0])].append(place)
+    by_pair: dict[frozenset[str], list[list[int]]] = defaultdict(list)
+    for places in by_entry.values():
+        by_pair[frozenset(owned[places[0]][1])].append(places)
+    for (best, *others), *repeats in by_pair.values():
+        pair, sure = owned[best][1], odds[best] >= OPPOSITE_SURE
+        cases = [owned[best], *(owned[places[0]] for places in repeats)]
+        more = [owned[place][1] for place in others if odds[place] >= OPPOSITE_SURE][:3]
+        message = f"'{pair[0]}' and '{pair[1]}' {'are' if sure else 'may be'} opposites"
+        message += "".join(f", as are '{first}' and '{second}'" for first, second in more)
+        yield Finding(
+            "antonyms",
+            "error" if sure else "note",
+            tuple(dict.fromkeys([*pair, *itertools.chain(*more)])),
+            lines_of(entry for entry, _ in cases),
+            f"{message}, yet a search for one finds the other.",
+            "Put them in separate sets.",
+            float(odds[best]),
+            edits=tuple(_part_opposites(*case, judge) for case in cases if sure),
+        )
+
+
+def _part_opposites(entry: Entry, pair: TermPair, judge: Judge) -> Edit:
+    """The later of the two leaves the entry, and takes along the terms that are more like it than like the other."""
+    if isinstance(entry, Rule):
+        return Edit("remove", entry, pair[1:])
+    rest = [term for term in english_terms(entry) if term not in pair and term != entry.terms[0]]
+    first, second = (judge.relations([(term, pole) for term in rest])[:, SAME] for pole in pair)
+    return Edit(
+        "split", entry, (pair[1], *(term for term, a, b in zip(rest, first, second, strict=True) if b > max(a, 0)))
+    )
+
+
+def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge) -> Iterator[Finding]:
+    """Sets that fall into two parts with little in common."""
+    distinct = list({frozenset(group.terms): group for group in reversed(sets)}.values())
+    for group, split in zip(distinct, judge.splits([english_terms(group) for group in distinct]), strict=True):
+        if split is None or split.probability < MIXED_POSSIBLE or _are_spellings(split.left, split.right):
+            continue
+        left, right = sorted((split.left, split.right), key=lambda side: group.terms.index(side[0]))
+        joint = f", joined by '{split.bridge}'" if split.bridge else ""
+        message = f"This set seems to mix two senses{joint}: {listed(left)} and, on the other hand, {listed(right)}."
+        remedy = "Split it, and write a term of both senses one-way."
+        edits = [Edit("split", group, right)] + [Edit("one-way", group, (split.bridge or "",))] * bool(split.bridge)
+        kept = tuple(edits) if split.probability >= MIXED_SURE else ()
+        yield Finding(
+            "mixed-senses",
+            "warning" if split.probability >= MIXED_LIKELY else "note",
+            group.terms,
+            lines_of([group]),
+            message,
+            remedy,
+            split.probability,
+            edits=kept,
+        )
+
+
+def _are_spellings(left: Sequence[str], right: Sequence[str]) -> bool:
+    """Whether most terms of one side only shorten or misspell terms of the other."""
+
+    def respells(term: str, other: str) -> bool:
+        return " " not in term and (shortens(term, other) or OSA.distance(term, other) <= len(term) // 5)
+
+    sides = ((left, right), (right, left))
+    return any(2 * sum(any(respells(t, other) for other in far) for t in near) > len(near) for near, far in sides)

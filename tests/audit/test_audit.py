@@ -1,0 +1,134 @@
+import json
+
+import pytest
+
+from synet.auditing import audit
+from synet.encoder import default_encoder
+from synet.formats import preview, read_synonyms, write_synonyms
+from synet.records import SynonymSet
+
+FAULTY = """# Shop synonyms
+sofa, couch, settee
+mouse, rodent
+mouse, pointing device
+indoor, interior, outdoor
+doctor, physician, medic, automobile, car, motorcar
+couch, sofa, settee
+tv => television
+recieve => receive
+laptop, , notebook
+"""
+TEXTS = [
+    "The write-ahead log (WAL) records each change before it is made.",
+    "A full write-ahead log (WAL) is archived, and the WAL is then reused.",
+    "Every sofa in the shop has a television beside it, and each tv is on.",
+]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return default_encoder("en")
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    (tmp_path / "synonyms.txt").write_text(FAULTY)
+    return tmp_path / "synonyms.txt"
+
+
+def found(result):
+    return [(finding.severity, finding.kind, finding.lines) for finding in result]
+
+
+def test_each_fault_is_found_on_its_line_worst_first(faulty, encoder):
+    assert found(audit(faulty, encoder=encoder)) == [
+        ("error", "refused", (10,)),
+        ("error", "antonyms", (5,)),
+        ("error", "ambiguous-bridge", (3, 4)),
+        ("warning", "mixed-senses", (6,)),
+        ("warning", "drops-input", (8,)),
+        ("warning", "duplicate", (2, 7)),
+        ("note", "drops-input", (9,)),
+    ]
+
+
+def test_a_sound_file_and_our_own_export_are_quiet(tmp_path, encoder):
+    sound = [["sofa", "couch", "settee"], ["boulevard", "blvd", "bd", "boul"], ["UK", "United Kingdom", "Britain"]]
+    write_synonyms([*sound, ["mouse", "rodent"], ["mouse", "pointing device"]], "solr", tmp_path / "out.txt")
+    assert found(audit(tmp_path / "out.txt", encoder=encoder)) == []
+
+
+def test_antonyms_are_found_in_phrases_and_in_words_that_no_dictionary_has(encoder):
+    sets = [["high cloud cover", "low cloud cover"], ["hyperglossic", "hypoglossic"], "upload => upload, download"]
+    assert sorted(found(audit(sets, encoder=encoder))) == [("error", "antonyms", (line,)) for line in (1, 2, 3)]
+
+
+def test_a_label_on_two_concepts_is_no_error():
+    sets = [SynonymSet(("bank", "shore"), concept="1"), SynonymSet(("bank", "lender"), concept="2")]
+    assert found(audit(sets, encoder="none")) == [("warning", "ambiguous-bridge", ())]
+
+
+def test_the_target_decides_what_is_refused_or_ignored():
+    sets = [["&", "ampersand"], ["one two three four", "quartet"]]
+    assert found(audit(sets, encoder="none")) == [("warning", "refused", (1,))]
+    assert found(audit(sets, encoder="none", target="opensearch")) == [("error", "refused", (1,))]
+    assert ("error", "ignored", (2,)) in found(audit(sets, encoder="none", target="meilisearch"))
+
+
+def test_slips_that_lucene_misreads(tmp_path):
+    (tmp_path / "a.txt").write_bytes("café, bistro # places\n  # indented\nlonely\nmüsli, granola\n".encode("cp1252"))
+    kinds = sorted((finding.lines, finding.kind) for finding in audit(tmp_path / "a.txt", encoder="none"))
+    assert kinds == [((1,), "ignored"), ((1,), "refused"), ((2,), "refused"), ((3,), "ignored")]
+
+
+def test_a_corpus_shows_unused_and_missing_terms(encoder):
+    result = audit([["sofa", "settee"], ["lorry", "truck"], "tv => television"], corpus=TEXTS, encoder=encoder)
+    summary = {(finding.severity, finding.kind, *sorted(finding.terms)) for finding in result}
+    assert summary == {
+        ("warning", "never-occurs", "lorry", "truck"),
+        ("note", "never-occurs", "settee"),
+        ("warning", "drops-input", "tv"),
+        ("note", "missing-synonym", "WAL", "write-ahead log"),
+    }
+
+
+def test_queried_terms_come_first(faulty):
+    first = audit(faulty, queries={"cheap tv": 40, "lamp": 2}, encoder="none").findings[0]
+    assert (first.terms, first.searches) == (("tv",), 40)
+
+
+def test_a_rule_that_floods_a_query_is_named():
+    texts = [f"Item number {number} is here." for number in range(30)] + ["One gadget is here."]
+    result = audit([["gadget", "item"]], corpus=texts, queries=["gadget"], encoder="none")
+    assert found(result) == [("warning", "floods", (1,))]
+
+
+def test_the_repaired_copy_keeps_what_was_sound(faulty, tmp_path, encoder):
+    result, repaired = audit(faulty, encoder=encoder), tmp_path / "repaired.txt"
+    result.write_repaired(repaired)
+    assert (
+        "# Shop synonyms\nsofa, couch, settee\n# was: mouse, rodent\nmouse => mouse, rodent\n" in repaired.read_text()
+    )
+    assert not audit(repaired, encoder=encoder).errors
+    assert read_synonyms(repaired) == result.repaired()
+    assert [part.terms for part in preview(repaired, "tv indoor").parts] == [
+        ("tv", "television"),
+        ("indoor", "interior"),
+    ]
+
+
+def test_the_command_guards_a_build(cli, faulty, tmp_path):
+    rows = [
+        json.loads(line) for line in cli("audit", faulty, "--json", "--encoder", "none", status=1).stdout.splitlines()
+    ]
+    assert {"kind": "ambiguous-bridge", "terms": ["mouse"], "lines": [3, 4]}.items() <= rows[1].items()
+    assert "'rodent'" in rows[1]["message"]
+    assert "nothing found" in cli("audit", "-", "--encoder", "none", stdin="sofa, couch\n").stdout
+
+
+def test_real_files(data, encoder):
+    streets = audit(data / "synonym-files/solr_pelias_streets_en.txt", encoder=encoder)
+    (bridge,) = [finding for finding in streets if finding.terms == ("br",)]
+    assert all(sense in bridge.message for sense in ("brace", "branch", "brae", "bridge"))
+    medical = audit(data / "synonym-files/solr_studyfinder_medical_en.txt", encoder=encoder)
+    assert (medical.findings[0].kind, medical.findings[0].terms[:2]) == ("antonyms", ("hypertensive", "hypotensive"))

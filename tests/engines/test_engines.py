@@ -1,0 +1,183 @@
+"""Exports, loaded into real engines and searched."""
+
+import json
+
+import pytest
+
+from synet.auditing import audit
+from synet.formats import Analyzer, preview, read_synonyms, render_synonyms
+from synet.formats.analysis import LUCENE_STOP_WORDS, POSTGRES_STOP_WORDS
+from synet.records import Rule, SynonymSet, Thesaurus
+
+from .servers import Refused
+
+SENSES = [["crane", "hoist", "derrick"], ["crane", "heron", "wader"], ["sofa", "couch", "chaise longue"]]
+HOIST, HERON, SOFA, CHAISE = DOCUMENTS = [
+    "a hoist is a crane for building sites",
+    "the heron is like a crane in the marsh",
+    "a sofa for three",
+    "an old chaise longue",
+]
+AWKWARD = [
+    "1,3-dimethylurate", "Smith, John", "left => right", "a=>b", "#hashtag trend", "number # sign", "back\\slash",
+    "trailing slash\\", '"quoted" name', "O'Brien", "bank of england", "vitamin a", "the who", "🙂", "👩‍🚀", "🇫🇷",
+    "芙蓉", "木芙蓉花", "カナリア", "naïve café", "ratio 16:9", "=SUM(A1)", "wi-fi", "U.S.A.", "50% off", "x" * 300,
+    "&", "♪", "C++", "...", "the", "_", "\u200b", "ℹ", "½",
+]  # fmt: skip
+LOADERS = {
+    "opensearch": ("opensearch", {}),
+    "solr": ("opensearch", {"format": "solr"}),
+    "wordnet": ("opensearch", {"format": "wordnet", "ambiguous": "drop"}),
+    "meilisearch": ("meilisearch", {}),
+    "postgres-thesaurus": ("postgresql", {}),
+    "postgres-synonym": ("postgresql", {"format": "postgres-synonym"}),
+}
+
+
+@pytest.fixture(params=LOADERS)
+def load(request):
+    """Load synonyms and documents in one format, and return the engine's search and the export's losses."""
+    server, options = LOADERS[request.param]
+    engine = request.getfixturevalue(server)
+
+    def load(synonyms, documents, **more):
+        losses = engine.load(synonyms, documents, **options | more)
+        return engine.search, losses
+
+    load.format = request.param
+    return load
+
+
+def test_a_synonym_finds_its_document_and_not_the_other_sense(load):
+    search, losses = load(SENSES, DOCUMENTS)
+    assert search("derrick") == {HOIST}
+    assert search("wader") == {HERON}
+    assert search("couch") == ({SOFA} if load.format == "postgres-synonym" else {SOFA, CHAISE})
+    assert ("crane",) in {loss.terms for loss in losses}
+
+
+@pytest.mark.parametrize("load", ["opensearch", "solr", "meilisearch"], indirect=True)
+def test_an_ambiguous_term_finds_each_sense_unless_written_two_way(load):
+    documents = [*DOCUMENTS, "a derrick", "a wader"]
+    search, _ = load(SENSES, documents)
+    assert search("crane") == {HOIST, HERON, "a derrick", "a wader"}
+    search, _ = load(SENSES, documents, ambiguous="two-way")
+    assert HERON in search("derrick")
+
+
+def test_common_words_flood_in_neither_direction(load):
+    sets = [SynonymSet(("IT", "informatics", "computing")), SynonymSet(("LED", "diode", "lamp"), guarded=("LED",))]
+    search, _ = load(sets, ["it rained", "she led us", "computing", "lamp"])
+    assert search("informatics") == {"computing"}
+    assert search("diode") == {"lamp"}
+    assert search("led") == {"she led us"}
+
+
+def test_each_awkward_term_works_or_is_reported(load):
+    partners = {term: f"partner{chr(97 + n // 26)}{chr(97 + n % 26)}x" for n, term in enumerate(AWKWARD)}
+    search, losses = load(list(partners.items()), [*AWKWARD, *partners.values()])
+    lost = {term.lower() for loss in losses for term in loss.terms}
+    works = {term for term, partner in partners.items() if term in search(partner) and partner in search(term)}
+    assert not ", ".join(term for term in AWKWARD if term not in works and term.lower() not in lost)
+    assert "芙蓉" in works
+    assert load.format.startswith("postgres") or works >= {
+        "1,3-dimethylurate",
+        "left => right",
+        "back\\slash",
+        "O'Brien",
+    }
+
+
+def test_the_real_files_load(load, data):
+    files = [read_synonyms(path) for path in sorted((data / "synonym-files").iterdir()) if path.stem != "SOURCES"]
+    search, _ = load([entry for file in files for entry in (*file.sets, *file.rules)], ["offenhauser"])
+    assert search("offy") == {"offenhauser"}
+
+
+@pytest.mark.parametrize("load", ["opensearch", "solr", "meilisearch"], indirect=True)
+def test_a_one_way_rule_stays_one_way_as_previewed(load):
+    rules = ["laptop => laptop, macbook"]
+    search, _ = load(rules, ["laptop", "macbook"])
+    for query in ("laptop", "macbook"):
+        assert search(query) == {query, *preview(rules, query, load.format).finds}
+    assert search("macbook") == {"macbook"}
+
+
+def test_an_empty_export_loads(load):
+    search, _ = load(Thesaurus(), ["sofa"])
+    assert search("sofa") == {"sofa"}
+
+
+def test_opensearch_applies_each_rule_at_its_own_time(opensearch):
+    opensearch.load([Rule(("poodle",), ("poodle", "dog"), "index"), SynonymSet(("dog", "hound"))], ["poodle", "dog"])
+    assert opensearch.search("hound") == {"poodle", "dog"}
+    assert opensearch.search("poodle") == {"poodle"}
+
+
+def test_opensearch_takes_a_stemmer_and_stop_words_without_new_bridges(opensearch):
+    sets = [["university", "college"], ["universe", "cosmos"], *([term, "awkward"] for term in AWKWARD)]
+    analyzer = Analyzer("english", LUCENE_STOP_WORDS, fold_accents=True)
+    opensearch.load(sets[:2], ["the universe", "colleges"], analyzer=analyzer)
+    assert opensearch.search("college") == {"colleges"}
+    losses = opensearch.load(sets, analyzer=analyzer)
+    assert {"bank of england", "vitamin a", "the"} <= {loss.terms[0] for loss in losses if loss.kind == "stop-word"}
+
+
+def test_elasticsearch_rules_parse_in_lucene(opensearch):
+    body = json.loads(render_synonyms([*SENSES, AWKWARD], "elasticsearch")[0])
+    opensearch.load_file("\n".join(rule["synonyms"] for rule in body["synonyms_set"]).encode(), DOCUMENTS)
+    assert opensearch.search("derrick") == {HOIST}
+
+
+def test_our_tokenizer_agrees_with_lucene(opensearch):
+    terms = [term for term in AWKWARD if len(term) < 255]
+    terms += [
+        "3.14",
+        "1,000",
+        "a.b",
+        "a:b",
+        "don't",
+        "l’eau",
+        "snake_case",
+        "H2O",
+        "한국어 단어",
+        "ภาษาไทย",
+        "#️⃣",
+        "™",
+        "♯",
+    ]
+    assert {term: Analyzer().key(term) for term in terms} == {term: opensearch.tokens(term) for term in terms}
+
+
+@pytest.mark.parametrize(
+    "line", ["sofa, , couch", "sofa, couch, ", "   ", "a1 => b1 => c1", "&, ampersand", "bank of york, boy"]
+)
+def test_what_the_audit_calls_refused_is_refused_and_its_repair_loads(opensearch, tmp_path, line):
+    path, repaired = tmp_path / "synonyms.txt", tmp_path / "repaired.txt"
+    path.write_text(f"tv, television\n{line}\n")
+    result = audit(path, target="opensearch", analyzer=Analyzer(stop_words=LUCENE_STOP_WORDS), encoder="none")
+    assert [(finding.kind, finding.lines) for finding in result.errors] == [("refused", (2,))]
+    with pytest.raises(Refused):
+        opensearch.load_file(path.read_bytes(), before=["stop"])
+    result.write_repaired(repaired)
+    opensearch.load_file(repaired.read_bytes(), ["television"], before=["stop"])
+    assert opensearch.search("tv") == {"television"}
+
+
+def test_meilisearch_loses_only_what_is_reported(meilisearch):
+    others = [f"word{number:02}x" for number in range(60)]
+    sets = [Rule(("head",), ("head", *others)), SynonymSet(("one two three four", "quartet"))]
+    losses = meilisearch.load(sets, [*others, "quartet", "one two three four"])
+    lost = {term for loss in losses for term in loss.terms}
+    assert meilisearch.search("head") == set(others) - lost
+    assert len(lost) == 11
+    assert meilisearch.search("quartet") == {"quartet", "one two three four"}
+
+
+def test_postgresql_phrases_keep_their_stop_words_and_inflections(postgresql):
+    assert set((postgresql.dictionaries / "english.stop").read_text().split()) == POSTGRES_STOP_WORDS
+    postgresql.load([["Bank of England", "BoE"], ["car", "auto"]], ["the Bank of England", "two cars"])
+    assert postgresql.search("boe") == postgresql.search("england") == {"the Bank of England"}
+    assert postgresql.search("auto") == {"two cars"}
+    postgresql.load([["car", "auto"]], ["two cars"], "postgres-synonym", analyzer=Analyzer("english"))
+    assert postgresql.search("car") == postgresql.search("autos") == {"two cars"}
