@@ -35,8 +35,11 @@ def read_workbook(path: StrPath) -> dict[str, list[Row]]:
     with open_bytes(path) as stream:
         content = io.BytesIO(stream.read())
     try:
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
-        cells = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        book = CalamineWorkbook.from_filelike(content)
+        cells = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(path, f"this is not a readable workbook ({error}). Save it again as .xlsx or CSV.") from error
     return {name: rows for name, values in cells.items() if (rows := as_rows(values))}
