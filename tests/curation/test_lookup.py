@@ -22,6 +22,7 @@ def test_case_matters_only_where_the_exact_spelling_is_there(project):
     project.decide("accept", "us", "ourselves")
     assert [sense.synonyms for sense in project.lookup("US").senses] == [("United States",)]
     assert [sense.synonyms for sense in project.lookup("us").senses] == [("ourselves",)]
+    assert project.lookup("us").other_cases == ("US",)
     assert project.lookup("Us").spellings == ("US", "us")
     assert project.explain("Us", "united  states").synonyms
 

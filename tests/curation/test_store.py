@@ -108,7 +108,7 @@ def test_other_peoples_files_are_left_alone(tmp_path, run):
     with pytest.raises(SynetError, match="not a project"):
         Project(tmp_path)
     with pytest.raises(SynetError, match="a project is a folder"):
-        open_project(tmp_path / "synonyms.txt", force=True)
+        open_project(tmp_path / "synonyms.txt")
     assert [path.name for path in tmp_path.iterdir()] == ["synonyms.txt"]
 
 

@@ -43,6 +43,7 @@ def entry_row(entry: "Entry", everything: bool) -> dict[str, Any]:
         "spellings": entry.spellings,
         "senses": [asdict(sense.set) | {"synonyms": sense.synonyms} for sense in entry.senses],
         "variants": entry.variants,
+        "other_cases": entry.other_cases,
         "rules": [{"from": rule.inputs, "to": rule.outputs} for rule in entry.rules],
     }
     return row | {
@@ -62,6 +63,8 @@ def entry_lines(entry: "Entry", everything: bool) -> Iterator[str]:
         yield "  no accepted synonyms"
     if entry.variants:
         yield f"  variants: {', '.join(entry.variants)}"
+    if entry.other_cases:
+        yield f"  see also: {', '.join(entry.other_cases)}"
     for rule in entry.rules:
         yield f"  one-way: {_entry(rule)}"
     for status, findings in _listed(entry, everything).items():

@@ -38,12 +38,12 @@ def is_project(path: StrPath) -> bool:
         return _pragma(db, "application_id") == _APPLICATION_ID or _pragma(db, "page_count") == 0
 
 
-def open_project(folder: StrPath, *, force: bool = False) -> Path:
+def open_project(folder: StrPath) -> Path:
     """Claim `folder` for a run: create the project, or check that this release can write to the one that is there."""
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
         raise InputError(folder, "this is a file, and a project is a folder. Choose another output.")
-    check_output(folder, is_project, force=force)
+    check_output(folder, is_project)
     folder.mkdir(parents=True, exist_ok=True)
     with _connect(folder) as db:
         _check_format(db, folder)

@@ -54,6 +54,8 @@ class Entry:
     rules: tuple[Rule, ...]
     suggested: tuple[Finding, ...]
     rejected: tuple[Finding, ...]
+    other_cases: tuple[str, ...]
+    """Terms with entries of their own that differ from this one only in case, as `us` does from `US`."""
 
 
 def look_up(db: sqlite3.Connection, term: str) -> Entry:
@@ -72,6 +74,7 @@ def look_up(db: sqlite3.Connection, term: str) -> Entry:
         tuple(rule for rule in rules_holding(db, names) if not set(names).isdisjoint(rule.inputs + rule.outputs)),
         tuple(select_findings(db, f"{own} AND status = 'suggested' AND kind != 'variant'", values, MOST_LISTED)),
         tuple(select_findings(db, f"{own} AND status = 'rejected'", values, MOST_LISTED)),
+        tuple(other for other in mined_spellings(db, names[0]) if other not in names and other not in variants),
     )
 
 

@@ -80,6 +80,7 @@ function termPage({ term: name, entry, sets, graph, start, size, total }, opened
         "p.facts",
         h("span", total ? counted(total, "sense") : "No accepted synonyms"),
         entry.variants.length > 0 && h("span", "Variants: ", between(entry.variants.map(termLink), ", ")),
+        entry.other_cases.length > 0 && h("span", "See also: ", between(entry.other_cases.map(termLink), ", ")),
         start > 0 && turn("Earlier senses", Math.max(0, start - size)),
         start + size < total && turn("More senses", start + size),
       ),
