@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import logit
 
 from synet.records import Pair, Support, Triple
+from synet.sets.rules import is_one_list, objection
 from synet.sets.units import Unit
 from synet.verifier.protocol import Verifier
 from synet.verifier.spelling import spell
@@ -21,6 +22,7 @@ HUB_DEGREE = 12
 """A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
 _TERMS_A_SIDE = 2
 _BRIDGES_A_COUPLE = 2
+_RULED_OUT = -3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +46,26 @@ def judge_links(
         replace(t, left_support=bags.get((t.left, t.bridge), ()), right_support=bags.get((t.right, t.bridge), ()))
         for _, t in candidates
     ]
+    links = [
+        Link(couple, triple, _RULED_OUT, units[couple[0]].found or units[couple[1]].found)
+        for (couple, _), triple in zip(candidates, triples, strict=True)
+    ]
+    # The rules cost nothing, and settle most links at an ambiguous abbreviation before the encoder is asked.
+    open_links = [at for at, link in enumerate(links) if not _is_ruled_out(link)]
+    asked = [triples[at] for at in open_links]
     if corpus is not None:
         from synet.triples.supporting import add_support
 
-        triples = add_support(triples, corpus)
-    log_odds = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist() if triples else []
-    return [
-        Link(couple, triple, score, units[couple[0]].found or units[couple[1]].found)
-        for (couple, _), triple, score in zip(candidates, triples, log_odds, strict=True)
-    ]
+        asked = add_support(asked, corpus)
+    scores = logit(np.clip(verifier.judge(asked, corpus), 1e-4, 1 - 1e-4)).tolist() if asked else []
+    for at, triple, score in zip(open_links, asked, scores, strict=True):
+        links[at] = replace(links[at], triple=triple, log_odds=score)
+    return links
+
+
+def _is_ruled_out(link: Link) -> bool:
+    triple = link.triple
+    return link.found and not is_one_list(triple) and bool(objection([triple.left], triple.bridge, [triple.right]))
 
 
 def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:

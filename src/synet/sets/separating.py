@@ -73,7 +73,9 @@ def separate_senses(
     def refusal(graph: SenseGraph, couple: Couple) -> str:
         between = graph.links(couple)
         guarded = any(link.found for link in between) and not any(link.units in listed for link in between)
-        return objection(between) if guarded else ""
+        first, second = (graph.senses[number].terms.keys() for number in couple)
+        reasons = (objection(first - second, link.triple.bridge, second - first) for link in between if guarded)
+        return next(filter(None, reasons), "")
 
     def needed(couple: Couple) -> float:
         return max(threshold, found_threshold) if any(link.found for link in graph.links(couple)) else threshold
@@ -89,10 +91,10 @@ def separate_senses(
             return "accepted", "named in one list" if link.units in listed else f"{bridge} has one sense in both"
         if all(graph.senses[number].concept is not None for number in (first, second)):
             return "rejected", "they belong to different concepts"
-        if chance < min(threshold, _SUGGESTED):
-            return "rejected", f"{bridge} has another sense in each"
         if reason := refusal(graph, (first, second)):
             return "suggested" if chance >= found_threshold else "rejected", reason
+        if chance < min(threshold, _SUGGESTED):
+            return "rejected", f"{bridge} has another sense in each"
         if chance >= needed((first, second)):
             return "suggested", f"the set would have more than {MAX_SET_SIZE} terms"
         return "suggested", f"{bridge} may have one sense in both"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from synet.records import Triple
 from synet.verifier.columns import Columns, both_sides, named
@@ -100,8 +101,8 @@ def _overlap(first: Spelling, second: Spelling) -> tuple[float, ...]:
         (short.letters in long.letters) + (short.letters == long.letters),
         len(initials) > 1 and size > 1 and abbreviates(short, long._replace(letters=initials)),
         abbreviates(short, long),
-        len(commonprefix([short.letters, long.letters])) / size,
-        len(commonprefix([short.letters[::-1], long.letters[::-1]])) / size,
+        Prefix.similarity(short.letters, long.letters) / size,
+        Postfix.similarity(short.letters, long.letters) / size,
         short.words[0] == long.words[0],
         short.words[-1] == long.words[-1],
         short.shape[2] == long.shape[2],

@@ -1,0 +1,111 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from synet.encoder import DEFAULT_ENCODERS, Encoder, default_encoder
+from synet.encoder.weights import locate
+from synet.errors import SynetError
+
+TEXTS = ["car", "automobile", "banana", "The bank of the river was muddy.", "The bank raised its interest rate."]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return default_encoder("en")
+
+
+def count_encoded(encoder, monkeypatch):
+    encoded, run = [], encoder._run
+    monkeypatch.setattr(encoder, "_run", lambda tokens: encoded.extend(tokens) or run(tokens))
+    return encoded
+
+
+def test_vectors_have_unit_length_and_follow_meaning(encoder):
+    car, automobile, banana, *_ = vectors = encoder.embed(TEXTS)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-3)
+    assert car @ automobile > car @ banana + 0.3
+    assert encoder.embed([]).shape == (0, encoder.width)
+
+
+def test_int8_agrees_with_float32(encoder):
+    plain = Encoder.load(DEFAULT_ENCODERS["en"], int8=False)
+    assert np.vecdot(plain.embed(TEXTS), encoder.embed(TEXTS)).min() > 0.98
+
+
+def test_a_vector_does_not_depend_on_its_batch(encoder):
+    fresh = default_encoder("en")
+    assert np.array_equal(np.concatenate([fresh.embed([text]) for text in TEXTS]), encoder.embed(TEXTS))
+
+
+def test_a_mention_takes_its_sense_from_its_sentence(encoder):
+    texts = [*TEXTS[3:], "The bank lent her the money.", "They fished from the bank of a stream."]
+    spans = [[(text.index("bank"), text.index("bank") + 4)] for text in texts]
+    river, rate, money, stream = encoder.embed_mentions(texts, spans)[:, 1]
+    assert rate @ money > rate @ river
+    assert river @ stream > money @ stream
+
+
+def test_a_span_past_the_token_limit_gets_the_vector_of_its_text(encoder):
+    text = "word " * 1000 + "end"
+    whole, mention = encoder.embed_mentions([text], [[(5000, 5003)]])[0]
+    assert np.array_equal(whole, mention)
+
+
+def test_nothing_is_encoded_twice_even_between_runs(tmp_path, monkeypatch):
+    first = default_encoder("en", cache=tmp_path)
+    encoded = count_encoded(first, monkeypatch)
+    before = first.embed(TEXTS + TEXTS)
+    assert len(encoded) == len(TEXTS)
+
+    second = default_encoder("en", cache=tmp_path)
+    encoded = count_encoded(second, monkeypatch)
+    assert np.array_equal(second.embed([*TEXTS, "a new text"])[:-1], before[: len(TEXTS)])
+    assert len(encoded) == 1
+
+
+def test_a_folder_serves_as_well_as_a_name(encoder, tmp_path, monkeypatch):
+    shutil.copytree(locate(DEFAULT_ENCODERS["en"], int8=False).tokenizer.parent, tmp_path / "copy")
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
+    assert np.array_equal(Encoder.load(tmp_path / "copy").embed(TEXTS), encoder.embed(TEXTS))
+
+
+def test_a_downloaded_encoder_needs_no_network(encoder, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert default_encoder("en").width == encoder.width
+
+
+def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(SynetError, match=r"Cannot download the encoder some/model.*--encoder FOLDER"):
+        Encoder.load("some/model")
+
+
+def test_bad_folders_and_devices_are_refused(tmp_path):
+    with pytest.raises(SynetError, match="not an encoder"):
+        Encoder.load(tmp_path)
+    with pytest.raises(SynetError, match="no such folder"):
+        Encoder.load(tmp_path / "absent")
+    (tmp_path / "tokenizer.json").write_text("{}")
+    (tmp_path / "model.onnx").write_text("not a network")
+    with pytest.raises(SynetError, match="damaged"):
+        Encoder.load(tmp_path)
+    with pytest.raises(SynetError, match="cpu or cuda"):
+        default_encoder("en", device="abacus")
+    assert default_encoder("de") is None
+
+
+def test_pytorch_weights_are_converted_and_give_the_same_vectors(tmp_path, monkeypatch):
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(locate(DEFAULT_ENCODERS["en"], int8=False).tokenizer.parent)
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    model = transformers.BertModel(transformers.BertConfig(**shape)).eval()
+    model.save_pretrained(tmp_path / "tiny")
+    tokenizer.save_pretrained(tmp_path / "tiny")
+
+    with torch.no_grad():
+        means = [model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(0) for text in TEXTS]
+    expected = torch.nn.functional.normalize(torch.stack(means)).numpy()
+    assert np.allclose(Encoder.load(tmp_path / "tiny").embed(TEXTS), expected, atol=0.01)

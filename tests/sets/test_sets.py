@@ -1,0 +1,158 @@
+from itertools import combinations, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synet.records import Pair, Support, SynonymSet
+from synet.sets import separate_senses
+from synet.sets.links import HUB_DEGREE
+from synet.verifier import load_verifier
+
+
+@pytest.fixture(scope="module")
+def verifier():
+    return load_verifier()
+
+
+def known(*lines):
+    return [SynonymSet(tuple(line.split(", "))) for line in lines]
+
+
+def found(text, left, right):
+    spans = ((text.rindex(term), text.rindex(term) + len(term)) for term in (left, right))
+    return Pair(left, right, 0.95, "pattern", "accepted", support=(Support(text, *spans),))
+
+
+def terms_of(senses):
+    return {frozenset(group.terms) for group in senses.sets}
+
+
+def sets(*lines):
+    return {frozenset(line.split(", ")) for line in lines}
+
+
+def test_an_ambiguous_bridge_stays_in_both_senses(verifier):
+    groups = known("mole, spy", "mole, beauty spot", "beauty spot, beauty mark")
+    senses = separate_senses(groups, verifier=verifier)
+    assert terms_of(senses) == sets("mole, spy", "mole, beauty spot, beauty mark")
+    verdicts = {pair.bridge: pair for pair in senses.pairs}
+    assert (verdicts["mole"].status, verdicts["beauty spot"].status) == ("rejected", "accepted")
+    assert verdicts["mole"].probability < 0.5 < verdicts["beauty spot"].probability
+    assert "another sense" in verdicts["mole"].reason
+
+
+def test_a_long_clean_chain_makes_one_set(verifier):
+    names = [f"{first} {last}" for last in ("Tchaikovsky", "Tschaikowsky", "Chaikovsky") for first in FIRST_NAMES]
+    assert terms_of(separate_senses([SynonymSet(pair) for pair in pairwise(names)], verifier=verifier)) == {
+        frozenset(names)
+    }
+
+
+FIRST_NAMES = ("Pyotr Ilyich", "Pyotr", "Piotr Ilyich", "Piotr", "Peter Ilyich", "Peter", "P. I.")
+
+
+def test_one_bad_edge_does_not_fuse_two_sets(verifier):
+    city = ["New York City", "City of New York", "New York, New York", "NYC", "the Big Apple"]
+    illness = ["myocardial infarction", "heart attack", "cardiac infarction", "acute myocardial infarction"]
+    edges = [*pairwise(city), *pairwise(illness), ("City of New York", "cardiac infarction")]
+    result = terms_of(separate_senses([SynonymSet(edge) for edge in edges], verifier=verifier))
+    assert not any({"New York City", "heart attack"} <= terms for terms in result)
+    assert any(terms >= set(city[:4]) for terms in result)
+    assert any(terms >= set(illness) for terms in result)
+
+
+def test_a_short_form_does_not_pull_in_its_other_senses(verifier):
+    pairs = [
+        found("An automated teller machine (ATM) pays out a bank's notes.", "automated teller machine", "ATM"),
+        found("The ATM, also known as a cash machine, reads a bank card and pays out notes.", "ATM", "cash machine"),
+        found("In asynchronous transfer mode (ATM), a network switches cells.", "asynchronous transfer mode", "ATM"),
+    ]
+    senses = separate_senses([], found=pairs, verifier=verifier)
+    assert terms_of(senses) == sets("automated teller machine, ATM, cash machine", "asynchronous transfer mode, ATM")
+    assert {pair.reason for pair in senses.pairs if pair.status == "rejected"} == {"ATM is short for different things"}
+
+
+def test_a_surname_does_not_join_two_people(verifier):
+    pairs = [found(f"{name}, known as Bach, was a German composer.", name, "Bach") for name in BACHS]
+    assert terms_of(separate_senses([], found=pairs, verifier=verifier)) == sets(*(f"{name}, Bach" for name in BACHS))
+
+
+BACHS = ("Johann Sebastian Bach", "Johann Christian Bach", "Johann Christoph Bach")
+
+
+def test_the_names_in_one_list_make_one_set(verifier):
+    text = "The woodlouse, also called a slater or sow bug, lives under stones."
+    pairs = [found(text, "woodlouse", "slater"), found(text, "woodlouse", "sow bug")]
+    senses = separate_senses([], found=pairs, verifier=verifier)
+    assert terms_of(senses) == sets("woodlouse, slater, sow bug")
+    assert [pair.reason for pair in senses.pairs] == ["named in one list"]
+
+
+def test_what_the_user_brought_survives(verifier):
+    tags = (("colour film", "en-GB"), ("Farbfilm", "de"))
+    group = SynonymSet(("colour film", "Farbfilm"), concept="c:1", preferred=("colour film",), languages=tags, line=7)
+    pair = found("It was shot on colour film, also spelled color film.", "colour film", "color film")
+    (merged,) = separate_senses([group], found=[pair], verifier=verifier, found_threshold=0.5).sets
+    assert merged == SynonymSet((*group.terms, "color film"), "", "c:1", ("colour film",), tags, ("color film",))
+    assert merged.line == 7
+
+
+def test_two_concepts_never_merge_even_through_a_third_group(verifier):
+    groups = [
+        SynonymSet(("St. Louis", "St Louis"), concept="city"),
+        SynonymSet(("Saint Louis", "Saint-Louis"), concept="king"),
+        SynonymSet(("St Louis", "Saint Louis")),
+    ]
+    senses = separate_senses(groups, verifier=verifier, threshold=0.1)
+    assert sorted(group.concept for group in senses.sets) == ["city", "king"]
+    assert "they belong to different concepts" in {pair.reason for pair in senses.pairs}
+
+
+def test_pairs_that_form_a_clique_need_no_model():
+    groups = [SynonymSet(pair) for pair in combinations("abcd", 2)]
+    assert separate_senses(groups, verifier=None) == ([SynonymSet(tuple("abcd"))], [])
+
+
+def test_the_work_at_a_hub_grows_in_line_with_its_degree(verifier):
+    class Counting:
+        judged = 0
+
+        def judge(self, triples, corpus=None):
+            self.judged += len(triples)
+            return verifier.judge(triples)
+
+    counting = Counting()
+    separate_senses([SynonymSet(("hub", f"spoke {n}")) for n in range(300)], verifier=counting)
+    assert 300 <= counting.judged <= 300 * HUB_DEGREE // 2
+
+
+def test_the_weights_of_sentences_are_kept_for_explaining(verifier):
+    class Weighing:
+        judge = verifier.judge
+
+        def weigh_support(self, triples):
+            return [([1.0] * len(t.left_support), [0.5] * len(t.right_support)) for t in triples]
+
+    pairs = [found("A sofa, or couch.", "sofa", "couch"), found("A couch, or settee.", "couch", "settee")]
+    (pair,) = separate_senses([], found=pairs, verifier=Weighing()).pairs
+    assert [support.weight for support in pair.left_support + pair.right_support] == [1.0, 0.5]
+    assert all(s.text[slice(*s.second)] == "couch" for s in pair.left_support + pair.right_support)
+
+
+WORDS = st.sampled_from(["colour", "color", "hue", "tint", "bank", "shore", "US", "us", "USA", "芙蓉"])
+GROUPS = st.builds(
+    SynonymSet,
+    st.lists(WORDS, min_size=1, max_size=4, unique=True).map(tuple),
+    concept=st.sampled_from([None] * 3 + ["x", "y"]),
+)
+
+
+@given(st.lists(GROUPS, max_size=7), st.lists(st.lists(WORDS, min_size=2, max_size=2, unique=True), max_size=4))
+def test_nothing_given_is_lost_and_verdicts_match_the_sets(verifier, groups, ends):
+    pairs = [found(f"{left} or {right}", left, right) for left, right in ends]
+    senses = separate_senses(groups, found=pairs, verifier=verifier)
+    for group in groups:
+        assert any(set(group.terms) <= set(s.terms) and group.concept in (None, s.concept) for s in senses.sets)
+    for pair in pairs + senses.pairs:
+        assert any({pair.left, pair.right} <= terms for terms in terms_of(senses)) == (pair.status == "accepted")
