@@ -97,6 +97,10 @@ def test_rules_keep_their_direction_phase_and_line(read):
     assert [(rule.outputs, rule.line) for rule in one_way.rules] == [(("items", "things"), 2), (("phone", "iphone"), 5)]
 
 
+def test_decomposed_accents_and_control_characters_are_tidied(read):
+    assert terms(read("a.txt", "cafe\u0301, coffee\u00a0shop\x1a")) == [("café", "coffee shop")]
+
+
 def test_ids_keep_groups_apart(read):
     thesaurus = read("a.csv", 'id,name,aliases\nA,bank,"shore, edge|side"\nB,bank,lender\n')
     assert [(group.concept, group.preferred, group.terms) for group in thesaurus.sets] == [

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from synet.errors import SynetError
 from synet.formats import FORMATS, Analyzer, Previewer, preview, read_synonyms, render_synonyms, write_synonyms
+from synet.formats.entries import squeeze
 from synet.records import Rule, SynonymSet, Thesaurus
 
 SENSES = [["crane", "hoist", "derrick"], ["heron", "crane"]]
@@ -142,7 +143,7 @@ WORDS = st.sampled_from(["ant", "bee", "cat", "dog", "elk", "fox", "gnu", "hen",
 GROUPS = st.lists(st.lists(WORDS, min_size=2, max_size=4, unique=True), min_size=1, max_size=5)
 TERMS = (
     (st.text(min_size=1, max_size=8) | st.text("ab ,=>#\\\"'*:;|\t芙🙂", min_size=1, max_size=8))
-    .map(lambda t: " ".join(t.split()))
+    .map(squeeze)
     .filter(str.isprintable)
     .filter(bool)
 )

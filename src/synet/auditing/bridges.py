@@ -12,7 +12,7 @@ from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
 from synet.auditing.model import SAME, Judge
 from synet.formats.analysis import Key, shortens
 from synet.formats.plan import Senses
-from synet.kinds import are_respellings
+from synet.kinds import respelling_key
 from synet.words import are_variants
 
 SAME_SENSE = 2.0
@@ -71,7 +71,7 @@ def _judged_alike(rests: dict[Key, dict[int, list[str]]], judge: Judge | None) -
         heads = {number: rest[0] for number, rest in own.items() if rest}
         for first, second in itertools.combinations(heads, 2):
             pair = heads[first], heads[second]
-            if are_variants(*pair) or are_respellings(*pair):
+            if are_variants(*pair) or respelling_key(pair[0]) == respelling_key(pair[1]):
                 alike.add((key, first, second))
             # Words that share an abbreviation look alike without being so, which misleads the model.
             elif judge and judge.knows(pair) and not all(shortens("".join(key), term) for term in pair):

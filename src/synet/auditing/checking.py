@@ -13,7 +13,7 @@ from synet.encoder import Encoder, default_encoder
 from synet.errors import SynetError
 from synet.files import StrPath, check_output, suffix, write_atomically
 from synet.formats import FORMATS, Analyzer, Loss, write_synonyms
-from synet.formats.entries import Entry, Reading, terms_of
+from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.plan import Senses
 from synet.formats.reading import as_project, name_of, read_into
 from synet.formats.writing import format_name, is_ours
@@ -83,7 +83,7 @@ def audit(
     reading = Reading(name_of(source), lenient=True, **options)
     project = as_project(source)
     thesaurus = read_into(reading, project.thesaurus() if project else source)
-    entries: list[Entry] = [*thesaurus.sets, *thesaurus.rules]
+    entries = entries_of(thesaurus)
     senses = Senses(thesaurus.sets, {term: analyzer.key(term) or (term,) for e in entries for term in terms_of(e)})
     findings = [
         *loading.check_syntax(reading, thesaurus),

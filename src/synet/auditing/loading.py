@@ -12,7 +12,7 @@ from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
 from synet.files import open_bytes
 from synet.formats import FORMATS, Analyzer, Loss
 from synet.formats.analysis import Key
-from synet.formats.entries import Entry, Reading, terms_of
+from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.plan import Senses
 from synet.formats.writing import prepare
 from synet.records import Rule, SynonymSet, Thesaurus
@@ -31,7 +31,7 @@ _REMEDIES = {
 
 def check_syntax(reading: Reading, thesaurus: Thesaurus) -> Iterator[Finding]:
     """Slips that we read past, and Lucene does not."""
-    by_line = {entry.line: entry for entry in (*thesaurus.sets, *thesaurus.rules)}
+    by_line = {entry.line: entry for entry in entries_of(thesaurus)}
     for flaw in reading.flaws:
         problem, _, remedy = flaw.problem.rpartition(". ")
         lines, message = (flaw.line,) if flaw.line else (), f"{problem[0].upper()}{problem[1:]}."
@@ -82,7 +82,7 @@ def check_target(thesaurus: Thesaurus, target: str | None, analyzer: Analyzer) -
     for _ in FORMATS[format].write(export):
         pass
     entries: dict[int | None, list[Entry]] = defaultdict(list)
-    for entry in (*thesaurus.sets, *thesaurus.rules):
+    for entry in entries_of(thesaurus):
         entries[entry.line].append(entry)
     grouped: dict[tuple[str, str, tuple[str, ...]], list[Loss]] = defaultdict(list)
     for loss in export.losses:
@@ -136,7 +136,8 @@ def check_duplicates(thesaurus: Thesaurus, senses: Senses) -> Iterator[Finding]:
         places = [senses.shared.get(senses.keys[term], frozenset()) for term in group.terms]
         if len(places) < 2 or id(group) in repeated:
             continue
-        others = (senses.sets[number] for number in sorted(min(places, key=len)))
+        fewest = min(places, key=len)
+        others = (senses.sets[number] for number in sorted(fewest))
         whole = next((o for o in others if o.concept == group.concept and set(group.terms) < set(o.terms)), None)
         if whole:
             message = f"{listed(group.terms)} are all in a larger set" + (

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from synet.auditing.findings import Edit, Finding, lines_of, listed
 from synet.auditing.model import OPPOSITE, SAME, Judge, TermPair, TermVectors, differing_words, words_of
 from synet.formats.analysis import shortens
-from synet.formats.entries import Entry, terms_of
+from synet.formats.entries import Entry, entries_of, terms_of
 from synet.records import Rule, SynonymSet, Thesaurus
 from synet.words import are_variants
 
@@ -73,10 +73,10 @@ def opposition(pairs: Sequence[TermPair], judge: Judge) -> np.ndarray:
 
 def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
     """Each entry's most clearly opposed pair, with the other entries in which it is that."""
-    owned = [(entry, pair) for entry in (*thesaurus.sets, *thesaurus.rules) for pair in _pairs(entry)]
+    owned = [(entry, pair) for entry in entries_of(thesaurus) for pair in _pairs(entry)]
     odds = opposition([pair for _, pair in owned], judge)
     by_entry: dict[int, list[int]] = defaultdict(list)
-    for place in sorted(np.flatnonzero(odds >= OPPOSITE_LIKELY), key=lambda place: -odds[place]):
+    for place in sorted(np.flatnonzero(odds >= OPPOSITE_LIKELY).tolist(), key=lambda place: -odds[place]):
         if not are_variants(*owned[place][1]):
             by_entry[id(owned[place][0])].append(place)
     by_pair: dict[frozenset[str], list[list[int]]] = defaultdict(list)

@@ -133,7 +133,7 @@ def split_features(matrices: Floats, shapes: Floats, left: Floats, right: Floats
 
     def mean(rows: Floats, columns: Floats) -> Floats:
         total = ((rows[:, None] @ (matrices * apart)) * columns[:, None]).sum(3).swapaxes(1, 2)
-        return total / np.maximum(((rows @ apart) * columns).sum(2, keepdims=True), 1)  # type: ignore[no-any-return]
+        return total / np.maximum(((rows @ apart) * columns).sum(2, keepdims=True), 1)
 
     def either(first: Floats, second: Floats) -> list[Floats]:
         return [np.minimum(first, second), np.maximum(first, second)]
@@ -188,7 +188,7 @@ class Judge:
             first, second = (self.vectors.of([pair[side] for pair in batch]) for side in (0, 1))
             features = pair_features(first, second, spelling_features(batch, self.affixes), self.axes)
             logits[start : start + _BATCH] = self._run("pair", features)
-        return logits - np.logaddexp(np.roll(logits, 1, axis=1), np.roll(logits, 2, axis=1))  # type: ignore[no-any-return]
+        return logits - np.logaddexp(np.roll(logits, 1, axis=1), np.roll(logits, 2, axis=1))
 
     def candidates(self, sets: Sequence[Sequence[str]]) -> Iterator[tuple[list[int], Floats, Floats, Floats]]:
         """For each batch of sets of one size, three or more: their places, their splits' features, and the sides."""
@@ -197,7 +197,7 @@ class Judge:
             if len(terms) > 2:
                 by_size[len(terms)].append(place)
         for n, all_places in by_size.items():
-            rows, columns = np.triu_indices(n, 1)
+            rows, columns = (side.tolist() for side in np.triu_indices(n, 1))
             step = max(1, 200_000 // n**3)
             for start in range(0, len(all_places), step):
                 places = all_places[start : start + step]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from synet.auditing.findings import Edit, Finding
-from synet.formats.entries import SIGNATURE, Entry
+from synet.formats.entries import SIGNATURE, Entry, entries_of
 from synet.formats.solr import spell_terms
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -51,7 +51,7 @@ def repair_thesaurus(thesaurus: Thesaurus, findings: Iterable[Finding]) -> Thesa
     """The thesaurus with the findings' edits made."""
     edits = _edits_by_entry(findings)
     entries: list[Entry] = []
-    for entry in (*thesaurus.sets, *thesaurus.rules):
+    for entry in entries_of(thesaurus):
         entries += _repaired(entry, edits[id(entry)]) if id(entry) in edits else [entry]
     sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet))
     return Thesaurus(sets, tuple(entry for entry in entries if isinstance(entry, Rule)))

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from synet.auditing.findings import Finding, Severity, lines_of, listed
 from synet.formats import Analyzer
 from synet.formats.analysis import COMMON_WORDS, Key
-from synet.formats.entries import Entry, terms_of
+from synet.formats.entries import Entry, entries_of, terms_of
 from synet.records import Pair, Rule, Thesaurus
 
 
 def check_occurrence(thesaurus: Thesaurus, counts: dict[str, int]) -> Iterator[Finding]:
     """A term that no document uses still helps those who search for it. An entry that finds nothing helps nobody."""
-    for entry in (*thesaurus.sets, *thesaurus.rules):
+    for entry in entries_of(thesaurus):
         sought = entry.outputs if isinstance(entry, Rule) else entry.terms
         unused = tuple(term for term in sought if not counts[term])
         if len(terms_of(entry)) < 2 or not unused:
@@ -31,7 +31,7 @@ def check_occurrence(thesaurus: Thesaurus, counts: dict[str, int]) -> Iterator[F
 def check_missing(thesaurus: Thesaurus, pairs: Iterable[Pair], analyzer: Analyzer) -> Iterator[Finding]:
     """Pairs that the corpus itself defines. Those that extend one of the file's entries matter most."""
     holders: dict[Key, list[Entry]] = defaultdict(list)
-    for entry in (*thesaurus.sets, *thesaurus.rules):
+    for entry in entries_of(thesaurus):
         for term in terms_of(entry):
             holders[analyzer.key(term)].append(entry)
     for pair in pairs:

@@ -30,6 +30,7 @@ COMMON_WORDS = LUCENE_STOP_WORDS | frozenset(
 )
 """English words that nearly every document holds, so that a rule through one of them floods the results."""
 
+_PLAIN = re.compile("[ 0-9A-Za-zÀ-ÖØ-öø-ɏΑ-ΡΣ-ωЀ-ҁ]*")
 _TELLING_SYMBOLS = re.compile(r"[+#*$%^=<>|~]|^\.\w")
 
 
@@ -62,7 +63,7 @@ def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
         porter = Stemmer.Stemmer("porter").stemWord
         return lambda words: [porter(word) if len(word) > 2 else word for word in words]
     try:
-        return Stemmer.Stemmer(language).stemWords  # type: ignore[no-any-return]
+        return Stemmer.Stemmer(language).stemWords
     except KeyError:
         known = ", ".join(Stemmer.algorithms())
         raise SynetError(f"There is no stemmer named '{language}'. Choose one of: {known}.") from None
@@ -90,9 +91,9 @@ class Analyzer:
             text = text.lower()
         if self.fold_accents and not text.isascii():
             text = without_accents(text)
-        if self.tokenizer == "whitespace" or (text.isascii() and text.replace(" ", "").isalnum()):
+        if self.tokenizer == "whitespace" or _PLAIN.fullmatch(text):
             return text.split()
-        return _word_pattern().findall(text)  # type: ignore[no-any-return]
+        return _word_pattern().findall(text)
 
     def key(self, text: str) -> Key:
         """The tokens that the engine indexes. Terms with the same key are one term to it."""

@@ -29,7 +29,7 @@ _NAMES: dict[Role, str] = {
     "phase": "phase",
     "other": r"(.* )?(score|probability|confidence|similarity|weight|count|frequency|rank|comments?|notes?|date"
     r"|definition|description|provenance|contributor|author|status|category|domain|url|reason|origin|kind|by|at)"
-    r"|pos|part of speech|source|created|updated|freq|example|index|row|split|unnamed|备注|備註",
+    r"|remarks?|pos|part of speech|source|created|updated|freq|example|index|row|split|unnamed|备注|備註",
     "term": r"(.* )?(term|word|name|label|text|synonym|syn|alias|variant|nickname|abbreviation|acronym|expansion"
     r"|keyword|phrase|lemma|form|spelling)( [ab])?|left|right|first|second|headword|concept|entity|target|abbr|abbrev"
     r"|alternative|subject|object|query|original|w|词|詞|词语|詞語|名称|名稱|术语|術語|同义词|同義詞|别名|別名",
@@ -127,7 +127,7 @@ def _roles_by_name(names: list[str], cells: list[list[str]], reading: Reading, l
             roles[n] = "other"
     unknown = [n for n, role in enumerate(roles) if role is None]
     term_columns = sum(role in TERM_ROLES for role in roles)
-    if len(unknown) + term_columns <= (1 if "id" in roles and term_columns == 0 else 2):
+    if len(unknown) + term_columns <= (1 if "id" in roles else 2):
         roles = [role or "term" for role in roles]
     elif unknown:
         listed = ", ".join(repr(names[n]) for n in unknown)

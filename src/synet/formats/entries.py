@@ -1,13 +1,16 @@
 """What readers and writers share: entries (sets and rules), their ids and order, and notes on what went astray."""
 
+import gc
 import hashlib
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
 from synet.errors import InputError
-from synet.records import Rule, SynonymSet
+from synet.records import Rule, SynonymSet, Thesaurus
 
 Entry = SynonymSet | Rule
 Phase = Literal["search", "index", "both"]
@@ -17,6 +20,8 @@ MADE_UP = "synet-"
 """How the ids begin that we give to entries without one. They name no concept when they are read back."""
 
 SIGNATURE = "# Written by synet."
+
+_CONTROLS = dict.fromkeys([*range(32), 127, 0xFEFF], " ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,14 +113,32 @@ class Concept:
         )
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Entries hold no cycles, yet searching them for cycles as they pile up would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def squeeze(term: str) -> str:
-    """A term on one line, with single spaces."""
-    return " ".join(term.split())
+    """A term on one line, with single spaces, no control characters, and its accents composed."""
+    plain = term if term.isprintable() else term.translate(_CONTROLS)
+    return unicodedata.normalize("NFC", " ".join(plain.split()))
 
 
 def tidy(terms: Iterable[str]) -> tuple[str, ...]:
     """The terms in their order, squeezed, without blanks or repeats."""
     return tuple(dict.fromkeys(filter(None, map(squeeze, terms))))
+
+
+def entries_of(thesaurus: Thesaurus) -> tuple[Entry, ...]:
+    """The sets, and then the rules."""
+    return (*thesaurus.sets, *thesaurus.rules)
 
 
 def terms_of(entry: Entry) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from synet.formats.analysis import Analyzer, Key, shortens
-from synet.formats.entries import Entry, Loss, id_of, in_order, make_id, terms_of
+from synet.formats.entries import Entry, Loss, entries_of, id_of, in_order, make_id, terms_of
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Ambiguous = Literal["one-way", "two-way", "drop"]
@@ -78,8 +78,7 @@ class Export:
 
     def links(self) -> list[Link]:
         """What to write, in a stable order, each link once."""
-        entries: tuple[Entry, ...] = (*self.thesaurus.sets, *self.thesaurus.rules)
-        keys = {term: self.analyzer.key(term) for entry in entries for term in terms_of(entry)}
+        keys = {term: self.analyzer.key(term) for entry in entries_of(self.thesaurus) for term in terms_of(entry)}
         found = [*(self._set_links(keys) if self.phase == "search" else ()), *self._rule_links(keys)]
         return list({link[:2]: link for link in found}.values())
 

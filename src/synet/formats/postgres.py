@@ -84,7 +84,8 @@ def replacement_groups(export: Export) -> Iterator[list[str]]:
 
 def write_synonym_dictionary(export: Export) -> Iterator[str]:
     """`NAME.syn`. Its output is not stemmed, so under a stemmer each word's regular inflections are listed too."""
-    analyzer, lines = export.analyzer, set()
+    analyzer = export.analyzer
+    lines: set[tuple[str, str]] = set()
     for terms in replacement_groups(export):
         words = dict.fromkeys(term.lower() for term in terms)
         for word in list(words) if analyzer.stemmer else ():

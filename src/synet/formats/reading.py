@@ -11,8 +11,9 @@ from typing import Any
 from synet.errors import InputError, SynetError
 from synet.files import StrPath, open_bytes, open_text, suffix
 from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
-from synet.formats.entries import Entry, Reading
+from synet.formats.entries import Entry, Reading, collector_paused
 from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_workbook
+from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
 READERS: dict[str, Callable[[str, Reading], Iterator[Entry]]] = {
@@ -96,6 +97,7 @@ def name_of(source: Any) -> str:
     return str(source) if is_path(source) else "the given synonyms"
 
 
+@collector_paused()
 def read_into(reading: Reading, source: Any) -> Thesaurus:
     """Read a source, and leave the flaws of its syntax in `reading`."""
     if isinstance(source, Thesaurus):
@@ -109,6 +111,8 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
     if len(sets) > 1 and not rules and not any(len(group.terms) > 1 or group.concept for group in sets):
         problem = "no line holds two terms. Separate synonyms with commas, or name the format with --from."
         raise InputError(reading.source, problem, sets[0].line)
+    if not (sets or rules):
+        note(f"{reading.source} holds no synonyms.")
     return _in_language(Thesaurus(sets, rules), reading.language)
 
 
@@ -177,6 +181,8 @@ def detect_format(text: str, ending: str, reading: Reading) -> str:
     sample = "\n".join(lines)
     if reading.columns or reading.id_column or reading.header is not None:
         return "csv"
+    if _ENDINGS.get(ending) == "jsonl" and re.match(r"\[\s*[{\[]", sample):
+        return "json"
     if ending in _ENDINGS:
         # Solr rules are often saved as .csv.
         is_solr = ending == ".csv" and any(re.fullmatch(r'[^"=]+ => [^"]+', line) for line in lines)

@@ -48,7 +48,7 @@ def read_skos(text: str, reading: Reading) -> Iterator[Entry]:
             continue
         concept = Concept()
         for label, preferred in found:
-            if isinstance(literal := forms.get(label, label), Literal):  # type: ignore[arg-type]
+            if isinstance(literal := forms.get(label, label), Literal):
                 concept.add(literal.value, literal.language or "", preferred=preferred)
         concept.line = lines.of(concept.terms)
         iri = subject.value if isinstance(subject, NamedNode) else None

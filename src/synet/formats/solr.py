@@ -8,7 +8,7 @@ from synet.formats.entries import SIGNATURE, Entry, Flaw, Phase, Reading
 from synet.formats.plan import Export, Link, Refusal
 
 _PIECES = re.compile(r"\\.?|=>|,|[^\\=,]+|=", re.DOTALL)
-_SPECIAL = re.compile(r"[\\,]|=>|^#")
+_SPECIAL = re.compile(r"[\\,]|=>|^#", re.MULTILINE)
 
 
 def read_solr(text: str, reading: Reading) -> Iterator[Entry]:
@@ -71,7 +71,9 @@ def check_term(term: str, analyzer: Analyzer) -> Refusal | None:
 
 def spell_terms(terms: tuple[str, ...]) -> str:
     """One side of a rule, escaped."""
-    return ", ".join([_SPECIAL.sub(r"\\\g<0>", term) if not term.isalnum() else term for term in terms])
+    if _SPECIAL.search("\n".join(terms)):
+        terms = tuple(_SPECIAL.sub(r"\\\g<0>", term) for term in terms)
+    return ", ".join(terms)
 
 
 def spell_rule(link: Link) -> str:

@@ -27,7 +27,7 @@ class _Located(str):
 def read_json_lines(text: str, reading: Reading) -> Iterator[Entry]:
     """One entry a line."""
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
+        if line.strip() and not line.startswith("#"):
             yield from read_item(parse_json(line, reading, number), number, reading)
 
 

@@ -12,7 +12,7 @@ from synet.errors import SynetError
 from synet.files import StrPath, check_output, write_atomically
 from synet.formats import engines, lexicons, postgres, querqy, skos, solr, structured, tables
 from synet.formats.analysis import POSTGRES_STOP_WORDS, Analyzer
-from synet.formats.entries import MADE_UP, SIGNATURE, Loss, in_order, tidy
+from synet.formats.entries import MADE_UP, SIGNATURE, Loss, collector_paused, in_order, tidy
 from synet.formats.plan import Ambiguous, Check, Export
 from synet.formats.reading import as_project, read_source, read_synonyms
 from synet.formats.sheets import read_workbook, write_workbook
@@ -134,13 +134,16 @@ def write_synonyms(
         raise SynetError("A workbook cannot go to standard output. Name a file with -o.")
     content, losses = render_synonyms(thesaurus, format, **options)
     if path is None:
-        sys.stdout.write(content.decode())
+        sys.stdout.flush()
+        # Engines read UTF-8 whatever the terminal's encoding. A notebook's output takes only text.
+        sys.stdout.buffer.write(content) if hasattr(sys.stdout, "buffer") else print(content.decode(), end="")
     else:
         with write_atomically(path, binary=True) as stream:
             stream.write(content)
     return losses
 
 
+@collector_paused()
 def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
     """What `write_synonyms` would write, and what it would return."""
     format = format_name(format)

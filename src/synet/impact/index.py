@@ -53,7 +53,7 @@ class SearchIndex:
 
     def count(self, parts: Sequence[Sequence[str]]) -> int:
         """How many documents match every part."""
-        return self._searcher.search(self._query(parts, Occur.Must), 1).count  # type: ignore[attr-defined,no-any-return]
+        return self._searcher.search(self._query(parts, Occur.Must), 1).count  # type: ignore[attr-defined]
 
     def best(self, parts: Sequence[Sequence[str]], limit: int) -> list[str]:
         """The names of the best documents that match any part. A document scores by its best phrase for each."""
@@ -94,7 +94,8 @@ def documents_of(corpus: Any, columns: Sequence[str]) -> Iterator[tuple[str, str
         return
     owners = corpus.sentence_documents
     starts = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), len(owners)]
-    offset, sentences = 0, []
+    offset = 0
+    sentences: list[str] = []
     for start, end in pairwise(starts):
         if end > offset + len(sentences):
             last = min(len(owners), max(end, start + _SENTENCES_AT_ONCE))

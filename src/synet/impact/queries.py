@@ -45,10 +45,13 @@ class QueryLog:
         for line, record in _records(source, _guess_log):
             if query := squeeze(record.get("query", "")).lower():
                 count = record.get("count") or "1"
+                count = str(round(float(count))) if re.fullmatch(r"\d\.\d+E\+0\d", count) else count
                 if not _COUNT.fullmatch(count):
                     raise InputError(name_of(source), f"the count '{count}' is not a whole number. Mend it.", line)
                 counts[query] += int(re.sub(r"\.0{1,2}$|\D", "", count))
                 ids[record.get("id", "")] = query
+        if len(counts) > 2 and 2 * counts["total"] == counts.total():
+            del counts["total"]
         if not counts:
             raise InputError(name_of(source), "this holds no query. Give one a line, or a column named 'query'.")
         return cls(dict(counts.most_common()), {name: query for name, query in ids.items() if name})
@@ -76,11 +79,13 @@ def read_judgments(source: Any, log: QueryLog | None = None) -> dict[str, dict[s
     for line, record in _records(source, _guess_judgments):
         query = record.get("query") or record.get("id", "")
         grade = record.get("grade", "1").replace(",", ".")
-        if not (query and record.get("document") and re.fullmatch(r"-?\d+(\.\d+)?", grade)):
+        if not (query and record.get("document") and re.fullmatch(r"-?\d+(\.\d+)?(E\+0\d)?", grade)):
             raise InputError(
                 name_of(source), "a judgment is a query, a document's id and a numeric grade. Mend it.", line
             )
         judged[(log.ids.get(query) if log else None) or squeeze(query).lower()][record["document"]] = float(grade)
+    if not judged:
+        raise InputError(name_of(source), "this holds no judgment. Give rows of query, document and grade.")
     return dict(judged)
 
 
@@ -97,7 +102,7 @@ def _records(source: Any, guess: Any) -> Iterator[tuple[int, dict[str, str]]]:
     else:
         roles = guess(rows, name_of(source))
     for line, cells in rows:
-        yield line, {role: cell for role, cell in reversed(list(zip(roles, cells, strict=False))) if cell}
+        yield line, {role: cell for role, cell in reversed(list(zip(roles, cells, strict=False)))}
 
 
 def _rows(source: Any) -> list[Row]:
@@ -133,7 +138,7 @@ def _item_rows(items: list[Any]) -> list[Row]:
 def _guess_log(rows: Sequence[Row], name: str) -> list[str]:
     filled = [[cell for cell in row.cells if cell] for row in rows]
     if all(len(cells) == 1 for cells in filled):
-        return ["query"] * max((len(row.cells) for row in rows), default=1)
+        return [""] * (rows[0].cells.index(filled[0][0]) if rows else 0) + ["query"]
     if all(len(cells) <= 2 for cells in filled):
         pairs = [cells for cells in filled if len(cells) == 2]
         if all(_COUNT.fullmatch(second) for _, second in pairs):
