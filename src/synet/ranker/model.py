@@ -3,6 +3,7 @@
 import hashlib
 import json
 import lzma
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -60,9 +61,15 @@ def load_model(language: str) -> Model:
 def save_model(folder: Path, trees: Any, head: dict[str, Any] | None, encoder: str) -> None:
     """Write a LightGBM booster as text, and the head's weights as plain arrays."""
     with write_atomically(folder / "trees.txt.xz", binary=True) as stream:
-        stream.write(lzma.compress(trees.model_to_string().encode()))
+        stream.write(lzma.compress(_trimmed(trees.model_to_string()).encode()))
     if head is not None:
         with write_atomically(folder / "head.npz", binary=True) as stream:
             np.savez_compressed(stream, **head)
     with write_atomically(folder / "model.json") as stream:
         stream.write(json.dumps({"format": _FORMAT, "encoder": encoder}) + "\n")
+
+
+def _trimmed(trees: str) -> str:
+    """The booster without its training statistics and with shorter leaf values, which leaves a quarter of its size."""
+    trees = re.sub(r"(?m)^(tree_sizes|split_gain|leaf_weight|leaf_count|internal_\w+)=.*\n", "", trees)
+    return re.sub(r"(?m)(?<=^leaf_value=).*", lambda line: " ".join(f"{float(x):.4f}" for x in line[0].split()), trees)

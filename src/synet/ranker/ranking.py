@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from Stemmer import Stemmer
 
 from synet.errors import InputError
 from synet.files import StrPath, write_atomically
@@ -39,6 +40,7 @@ class Suggestion:
     right: str
     probability: float
     variant: bool
+    """Whether the two are variants, or forms of one word that any stemmer joins (remove, removal)."""
 
 
 class Ranking:
@@ -114,6 +116,7 @@ class Ranking:
         Brahms) are left out, since a search for the short one finds both.
         """
         terms, seen = self.evidence.vectors.terms, set()
+        stem = Stemmer("english").stemWord
         found: list[Suggestion] = []
         for (a, b), probability in zip(self._best[0].tolist(), self._best[1].tolist(), strict=True):
             if probability < minimum or len(found) == limit:
@@ -122,7 +125,8 @@ class Ranking:
             key = frozenset((variant_key(left), variant_key(right)))
             if key not in seen and not _one_holds_other(left, right):
                 seen.add(key)
-                found.append(Suggestion(left, right, probability, are_variants(left, right)))
+                variant = are_variants(left, right) or stem(plain(left)) == stem(plain(right))
+                found.append(Suggestion(left, right, probability, variant))
         return found
 
     @cached_property

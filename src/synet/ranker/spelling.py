@@ -17,7 +17,8 @@ _MOST_ALIKE = 60
 """A key that more terms than this share says too little to make them candidates."""
 _WORD = re.compile(r"[^\W_]+")
 _TRAITS = ("length", "words", "capital", "capitals", "digits", "hyphen", "speech", "inflected")
-_KEYS = ("letters", "variant", "initials", "number", "first", "last")
+_KEYS = ("letters", "variant", "initials", "number", "first", "last", "negates")
+_NEGATION = re.compile("(?:un|non|in|im|il|ir|dis|de|anti|mis|counter|[不非無无未])(.+)")
 _COMPARISONS = (
     *("edits", "edit_share", "prefix", "suffix", "rest_short", "rest_long", "letter_short", "letter_long"),
     *("end_short", "end_long", "subsequence", "shared_letters"),
@@ -41,7 +42,8 @@ def _describe(term: str, language: str) -> tuple[int, ...]:
     number = "".join(filter(str.isdigit, text))
     traits = len(text), len(words), term[:1].isupper(), term.isupper(), len(number), "-" in term
     initials = _initials(words) if len(words) > 1 else ""
-    keys = "".join(words), variant_key(term), initials, number, words[0], lemma(words[-1])
+    negation = _NEGATION.fullmatch(letters := "".join(words))
+    keys = letters, variant_key(term), initials, number, words[0], lemma(words[-1]), negation[1] if negation else ""
     grammar = speech.roles(term, language), lemma(words[-1]) != words[-1]
     return *traits, *grammar, *(zlib.crc32(key.encode(errors="replace")) for key in keys)
 
@@ -53,8 +55,9 @@ def spelling_features(terms: Sequence[str], language: str, a: np.ndarray, b: np.
     features |= {
         f"same_{key}": table[key][a] == table[key][b] for key in ("letters", "variant", "number", "first", "last")
     }
-    letters, initials = table["letters"], table["initials"]
-    features["acronym"] = ((letters[a] == initials[b]) | (letters[b] == initials[a])) & (letters[a] * letters[b] != 0)
+    letters = np.where(table["letters"] == 0, -1, table["letters"])
+    for key in "initials", "negates":
+        features[key] = (letters[a] == table[key][b]) | (letters[b] == table[key][a])
     ours, theirs = features.pop("speech_a"), features.pop("speech_b")
     features["shared_speech"] = np.bitwise_count(ours & theirs) / np.bitwise_count(ours | theirs)
     features["unknown_a"], features["unknown_b"] = ours == speech.UNKNOWN, theirs == speech.UNKNOWN
