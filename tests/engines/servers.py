@@ -84,6 +84,9 @@ class HttpEngine:
         except urllib.error.HTTPError as error:
             raise Refused(error.read().decode()) from None
 
+    def search_all(self, queries):
+        return list(map(self.search, queries))
+
     def answers(self, path):
         try:
             self.call("GET", path)
@@ -174,8 +177,8 @@ class Meilisearch(HttpEngine):
         return losses
 
     def search(self, query):
-        # The space keeps the last word from matching as a prefix.
-        body = {"q": query + " ", "matchingStrategy": "all", "limit": 100}
+        # The space keeps the last word from matching as a prefix. Quotes would ask for an exact phrase.
+        body = {"q": query.replace('"', "") + " ", "matchingStrategy": "all", "limit": 100}
         return {hit["text"] for hit in self.call("POST", f"/indexes/test{self.loads}/search", body)["hits"]}
 
 
@@ -242,8 +245,13 @@ class PostgreSQL:
         return losses
 
     def search(self, query):
+        return self.search_all([query])[0]
+
+    def search_all(self, queries):
+        """In one connection, since each connection reads the dictionary anew."""
         name = f"test{self.loads}"
-        return set(self.sql(f"SELECT text FROM {name} WHERE words @@ plainto_tsquery('{name}', $q${query}$q$)"))
+        select = f"SELECT to_json(ARRAY(SELECT text FROM {name} WHERE words @@ plainto_tsquery('{name}', $q${{}}$q$)));"
+        return [set(json.loads(line)) for line in self.sql("\n".join(map(select.format, queries)))]
 
 
 @contextmanager

@@ -161,21 +161,31 @@ def check_dropped_inputs(thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[
             dropping.append((rule, lost))
     by_habit = len(dropping) >= _HABIT
     corrections: list[tuple[str, Rule]] = []
+    losses = []
     for rule, lost in dropping:
         harmless = [t for t in lost if (counts[t] == 0 if counts else _is_corrected(t, rule.outputs, by_habit))]
         corrections += [(term, rule) for term in harmless]
         if dropped := tuple(term for term in lost if term not in harmless):
-            mentions = sum(counts[term] for term in dropped) if counts else 0
-            message = f"A search for {listed(dropped)} is replaced by {listed(rule.outputs)}, and no longer finds "
-            message += f"the {mentions:,} mentions of itself." if counts else "documents that use it."
-            remedy = f"To keep it, repeat it on the right: {dropped[0]} => {dropped[0]}, {rule.outputs[0]}"
-            edits = (Edit("keep", rule, dropped),)
-            yield Finding("drops-input", "warning", dropped, lines_of([rule]), message, remedy, mentions, edits=edits)
+            losses.append(Edit("keep", rule, dropped))
+    # Only a corpus tells which of a file's many replacements do harm. Without one they make one finding.
+    for edits in [losses] if losses and by_habit and not counts else [[loss] for loss in losses]:
+        yield _dropped(edits, counts)
     if corrections:
         terms, rules = zip(*corrections, strict=True)
         why = "the corpus never uses them" if counts else "they look like misspellings or codes"
         message = f"Rules replace {listed(terms)} and do not keep them; {why}."
         yield Finding("drops-input", "note", terms, lines_of(rules), message, "If so, leave them as they are.")
+
+
+def _dropped(edits: list[Edit], counts: dict[str, int] | None) -> Finding:
+    terms = tuple(term for edit in edits for term in edit.terms)
+    outputs = [term for term in terms_of(edits[0].entry) if term not in getattr(edits[0].entry, "inputs", ())]
+    mentions = sum(counts[term] for term in terms) if counts else 0
+    message = f"A search for {listed(terms)} is replaced by {'other terms' if edits[1:] else listed(outputs)}, and no "
+    message += f"longer finds its own {mentions:,} mentions." if counts else "longer finds the documents that use it."
+    remedy = f"To keep it, repeat it on the right: {terms[0]} => {', '.join([terms[0], *outputs[:1]])}"
+    lines = lines_of(edit.entry for edit in edits)
+    return Finding("drops-input", "warning", terms, lines, message, remedy, mentions, edits=tuple(edits))
 
 
 def _is_corrected(term: str, outputs: tuple[str, ...], by_habit: bool) -> bool:

@@ -117,6 +117,9 @@ def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge) -> Iterator[Fin
     for group, split in zip(distinct, judge.splits([english_terms(group) for group in distinct]), strict=True):
         if split is None or split.probability < MIXED_POSSIBLE or _are_spellings(split.left, split.right):
             continue
+        # An ontology sets a lay term beside a technical one on purpose, and the encoder finds them unlike.
+        if group.concept and group.preferred and split.probability < MIXED_SURE:
+            continue
         left, right = sorted((split.left, split.right), key=lambda side: group.terms.index(side[0]))
         joint = f", joined by '{split.bridge}'" if split.bridge else ""
         message = f"This set seems to mix two senses{joint}: {listed(left)} and, on the other hand, {listed(right)}."

@@ -89,11 +89,9 @@ class Analyzer:
         """The text's tokens, before stop words go and before stemming."""
         if self.fold_case:
             text = text.lower()
-        if self.fold_accents and not text.isascii():
-            text = without_accents(text)
-        if self.tokenizer == "whitespace" or _PLAIN.fullmatch(text):
-            return text.split()
-        return _word_pattern().findall(text)
+        plain = self.tokenizer == "whitespace" or _PLAIN.fullmatch(text)
+        words = text.split() if plain else _word_pattern().findall(text)
+        return list(map(without_accents, words)) if self.fold_accents and not text.isascii() else words
 
     def key(self, text: str) -> Key:
         """The tokens that the engine indexes. Terms with the same key are one term to it."""
