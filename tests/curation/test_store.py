@@ -56,6 +56,11 @@ def test_paging_through_a_search_equals_a_plain_filter(run, tmp_path, search, st
     assert [finding.evidence[0] for finding in paged] == wanted
 
 
+def test_what_users_search_for_leads_the_queue(run, tmp_path):
+    searched = Pair("rare", "scarce", 0.3, "neighbour", "suggested", searches=2)
+    assert run(tmp_path, pairs=[*run.pairs, searched]).pairs()[0].evidence == (searched,)
+
+
 def test_another_threshold_moves_only_undecided_scored_pairs(project):
     lower, higher = project.try_threshold(0.1), project.try_threshold(0.85)
     assert (lower.adds, [finding.left for finding in lower.pairs]) == (True, ["lorry", "laptop", "007"])

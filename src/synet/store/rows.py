@@ -56,15 +56,17 @@ def load_rule(row: str) -> Rule:
 
 
 def evidence_row(pairs: Iterable[Pair]) -> str:
-    return to_json([(_PAIR_FIELDS(p), *[list(map(_SUPPORT_FIELDS, bag)) for bag in _BAGS(p)]) for p in pairs])
+    return to_json(
+        [(_PAIR_FIELDS(p), p.searches, *[list(map(_SUPPORT_FIELDS, bag)) for bag in _BAGS(p)]) for p in pairs]
+    )
 
 
 def _load_pair(row: list[Any]) -> Pair:
-    own, *bags = row
+    own, searches, *bags = row
     support, left, right = (
         tuple(Support(text, tuple(first), tuple(second), *rest) for text, first, second, *rest in bag) for bag in bags
     )
-    return replace(Pair(*own), support=support, left_support=left, right_support=right)
+    return replace(Pair(*own), support=support, left_support=left, right_support=right, searches=searches)
 
 
 def _tuples(value: Any) -> Any:

@@ -105,7 +105,7 @@ def save_run(
 
 
 def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
-    """Each two terms with their evidence, best first. Likely and frequent pairs lead, and variants come last."""
+    """Each two terms with their evidence, best first, in the order of the review queue."""
     groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
     for pair in pairs:
         groups[(pair.left, pair.right) if pair.left < pair.right else (pair.right, pair.left)].append(pair)
@@ -113,17 +113,20 @@ def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
         if len(group) > 1:
             group.sort(key=lambda pair: (_STATUS_ORDER[pair.status], pair.origin != "known", -pair.probability))
     in_order = sorted(groups.items(), key=lambda item: "\n".join(item[0]))
-    return sorted(in_order, key=lambda item: -_usefulness(item[1]))
+    return sorted(in_order, key=lambda item: _place_in_queue(item[1]))
 
 
 def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[Any, ...]:
     return rank, *key, float(best.probability), best.origin, best.kind, best.bridge, words, *[best.status] * 2, None
 
 
-def _usefulness(group: list[Pair]) -> float:
+def _place_in_queue(group: list[Pair]) -> tuple[int, float]:
+    """What users search for comes first, and variants last. Within each, likely and frequent pairs lead."""
+    searches = max([pair.searches for pair in group])
+    uses = searches or max([pair.frequency for pair in group])
     # Squared, or the commonest words would lead the queue however doubtful their pairs are.
-    worth = group[0].probability ** 2 * math.log(3 + max([pair.frequency for pair in group]))
-    return worth - 100 if group[0].kind == "variant" else worth
+    worth = group[0].probability ** 2 * math.log(3 + uses)
+    return 2 if group[0].kind == "variant" else 0 if searches else 1, -worth
 
 
 def _replace_rows(db: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -29,7 +29,7 @@ export function fill(element, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 export const number = (value) => value.toLocaleString("en");
-export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const counted = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 export const score = (probability) => probability.toFixed(2);
 export const between = (items, separator) => items.flatMap((item, place) => (place ? [separator, item] : [item]));
 export const key = (name) => h("kbd", { "aria-hidden": "true" }, name);

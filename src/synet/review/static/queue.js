@@ -112,7 +112,7 @@ export async function queueView() {
     const { finding, message } = details.explanation;
     if (finding && !pair.saving) Object.assign(pair, { status: finding.status, decision: finding.decision });
     redraw(pair);
-    showHead(pair, Math.max(0, ...(finding?.evidence ?? []).map((each) => each.frequency)));
+    showHead(pair, finding?.evidence);
     pair.toJoin = sidesToJoin(details);
     const offer =
       pair.toJoin &&
@@ -124,7 +124,9 @@ export async function queueView() {
     fill(body, h("p.verdict", message), evidence(details, offer)).scrollTop = 0;
   }
 
-  function showHead(pair, frequency) {
+  function showHead(pair, records = []) {
+    const most = (field) => Math.max(0, ...records.map((record) => record[field]));
+    const [frequency, searches] = [most("frequency"), most("searches")];
     fill(
       head,
       h("h1", h("span.first", termLink(pair.left)), h("span.sign", " ~ "), h("span.second", termLink(pair.right))),
@@ -135,6 +137,7 @@ export async function queueView() {
         h("span", ORIGINS[pair.origin]),
         pair.kind !== "synonym" && h("span", pair.kind),
         frequency > 0 && h("span", { title: "Of the rarer term" }, counted(frequency, "mention")),
+        searches > 0 && h("span", { title: "In your query log" }, counted(searches, "search", "searches")),
       ),
     );
   }
