@@ -18,9 +18,9 @@ from synet.corpus import Corpus
 from synet.encoder import Encoder
 from synet.records import SynonymSet
 from synet.sets.graph import Couple, SenseGraph
+from synet.sets.linker import LINKER
 from synet.sets.links import Link, judge_links
 from synet.sets.merging import merge_senses
-from synet.sets.separating import LINKER
 from synet.sets.units import Unit, gather_units
 from synet.verifier import load_verifier
 from synet.verifier.boosting import Trees

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import nan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -59,9 +59,9 @@ class SenseGraph:
         self._verdicts = {bridge: (sum(own) / len(own), min(own)) for bridge, own in verdicts.items()}
         self._holders = units_by_term(units)
         terms = list(dict.fromkeys(term for sense in self.senses.values() if sense.links for term in sense.terms))
-        self._rows = {term: row for row, term in enumerate(terms)}
-        self._mentions = np.log1p(corpus.count(terms)).tolist() if corpus is not None and terms else [nan] * len(terms)
-        self._vectors = None if encoder is None else encoder.embed(terms)
+        mentions = np.log1p(corpus.count(terms)).tolist() if corpus is not None and terms else [nan] * len(terms)
+        self._mentions = dict(zip(terms, mentions, strict=True))
+        self._encoder = encoder
 
     def couples(self) -> list[Couple]:
         """Every two senses that a link joins."""
@@ -87,16 +87,16 @@ class SenseGraph:
 
     def columns(self, couples: Sequence[Couple]) -> Columns:
         """The verifier's verdicts between two senses, the graph around their bridge, and how alike they are."""
-        verdicts, bridges, firsts, seconds, words, vectors = zip(*map(self._describe, couples), strict=True)
+        verdicts, bridges, firsts, seconds, words, samples = zip(*map(self._describe, couples), strict=True)
         return (
             named("verdicts", _VERDICTS, verdicts)
             | named("bridge", _BRIDGE, bridges)
             | both_sides("side", _SIDE, firsts, seconds)
             | named("words", _WORDS, words)
-            | named("vectors", _VECTORS, vectors)
+            | named("vectors", _VECTORS, self._compare_vectors(samples))
         )
 
-    def _describe(self, couple: Couple) -> tuple[tuple[float, ...], ...]:
+    def _describe(self, couple: Couple) -> tuple[Any, ...]:
         senses = first, second = self.senses[couple[0]], self.senses[couple[1]]
         links = self.links(couple)
         scores = [link.log_odds for link in links]
@@ -120,13 +120,13 @@ class SenseGraph:
             for sense, end in zip(senses, ends, strict=True)
         ]
         sides = [self._side(couple[i], couple[1 - i], bridge, samples[i]) for i in (0, 1)]
-        degree, mentions = len(self._holders[bridge]), self._mentions[self._rows[bridge]]
+        degree, mentions = len(self._holders[bridge]), self._mentions[bridge]
         outside = degree - sum(side[_SIDE.index("at_bridge")] for side in sides)
-        commoner_end = max(self._mentions[self._rows[end]] for end in ends)
+        commoner_end = max(self._mentions[end] for end in ends)
         around = (*spell(bridge).shape, degree, mentions, *self._verdicts[bridge], outside, mentions - commoner_end)
         capitals = [side[_SIDE.index("capitals")] for side in sides]
         words = (*_compare_words(bridge, *samples), abs(capitals[0] - capitals[1]))
-        return verdicts, around, *sides, words, self._compare_vectors(couple, bridge, *samples)
+        return verdicts, around, *sides, words, self._samples(couple, bridge, *samples)
 
     def _side(self, number: int, other: int, bridge: str, sample: list[str]) -> tuple[float, ...]:
         sense, words = self.senses[number], spell(bridge).vocabulary
@@ -142,15 +142,16 @@ class SenseGraph:
             sense.largest_unit,
             sum(self.owners[unit] == number for unit in self._holders[bridge][: 4 * _SAMPLE]),
             len(self._holders[sample[0]]),
-            self._mentions[self._rows[sample[0]]],
+            self._mentions[sample[0]],
             sum(term[:1].isupper() for term in sample) / len(sample),
             sum(not words.isdisjoint(spell(term).vocabulary) for term in sample) / len(sample),
             max(rivals, default=nan),
         )
 
-    def _compare_vectors(self, couple: Couple, bridge: str, first: list[str], second: list[str]) -> tuple[float, ...]:
-        if self._vectors is None or not is_latin(bridge, first[0], second[0]):
-            return (nan,) * len(_VECTORS)
+    def _samples(self, couple: Couple, bridge: str, first: list[str], second: list[str]) -> list[list[str]]:
+        """The terms whose vectors are compared: the bridge, each sense, and each sense with its other neighbours."""
+        if self._encoder is None or not is_latin(bridge, first[0], second[0]):
+            return []
         beyond = [
             [
                 term
@@ -160,16 +161,25 @@ class SenseGraph:
             ]
             for number in couple
         ]
-        lefts, rights, *wider = (
-            self._vectors[[self._rows[term] for term in terms]]
-            for terms in (first, second, first + beyond[0], second + beyond[1])
-        )
-        centres = np.array([self._vectors[self._rows[bridge]], *(rows.sum(axis=0) for rows in (lefts, rights, *wider))])
-        centres /= np.sqrt(np.vecdot(centres, centres))[:, None]
-        cosines, grid = (centres @ centres.T).tolist(), lefts @ rights.T
-        best = [grid.max(axis=axis).tolist() for axis in (0, 1)]
-        weaker = min(sum(side) / len(side) for side in best)
-        return cosines[1][2], max(best[0]), grid.sum() / grid.size, weaker, *sorted(cosines[0][1:3]), cosines[3][4]
+        return [[bridge], first, second, first + beyond[0], second + beyond[1]]
+
+    def _compare_vectors(self, samples: Sequence[list[list[str]]]) -> list[tuple[float, ...]]:
+        terms = list(dict.fromkeys(term for sample in samples for part in sample for term in part))
+        rows = {term: row for row, term in enumerate(terms)}
+        vectors = np.empty(0) if self._encoder is None else self._encoder.embed(terms)
+        return [_compare_senses([vectors[[rows[term] for term in part]] for part in sample]) for sample in samples]
+
+
+def _compare_senses(parts: list[np.ndarray]) -> tuple[float, ...]:
+    """`parts` holds the vectors of each of `SenseGraph._samples`."""
+    if not parts:
+        return (nan,) * len(_VECTORS)
+    centres = np.array([part.sum(axis=0) for part in parts])
+    centres /= np.sqrt(np.vecdot(centres, centres))[:, None]
+    cosines, grid = (centres @ centres.T).tolist(), parts[1] @ parts[2].T
+    best = [grid.max(axis=axis).tolist() for axis in (0, 1)]
+    weaker = min(sum(side) / len(side) for side in best)
+    return cosines[1][2], max(best[0]), grid.sum() / grid.size, weaker, *sorted(cosines[0][1:3]), cosines[3][4]
 
 
 def _compare_words(bridge: str, first: list[str], second: list[str]) -> tuple[float, ...]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import logit
 
 from synet.records import Pair, Support, Triple
-from synet.sets.rules import is_one_list, objection
+from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
 from synet.verifier.protocol import Verifier
 from synet.verifier.spelling import spell
@@ -22,7 +22,7 @@ HUB_DEGREE = 12
 """A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
 _TERMS_A_SIDE = 2
 _BRIDGES_A_COUPLE = 2
-_RULED_OUT = -3.0
+_RULED = 3.0  # the log odds that a ruling counts as, beside the verifier's
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,38 +34,32 @@ class Link:
     log_odds: float
     found: bool
     """Whether either unit rests on a found pair."""
+    ruling: Ruling | None = None
 
 
 def judge_links(
     units: Sequence[Unit], found: Sequence[Pair], corpus: "Corpus | None", verifier: Verifier
 ) -> list[Link]:
-    """Build the triples between units, find their support, and judge them."""
-    candidates = list(_candidates(units))
+    """Build the triples between units, find their support, and judge them. Rules cost nothing, so they go first."""
     bags = _own_support(found)
-    triples = [
-        replace(t, left_support=bags.get((t.left, t.bridge), ()), right_support=bags.get((t.right, t.bridge), ()))
-        for _, t in candidates
-    ]
-    links = [
-        Link(couple, triple, _RULED_OUT, units[couple[0]].found or units[couple[1]].found)
-        for (couple, _), triple in zip(candidates, triples, strict=True)
-    ]
-    # The rules cost nothing, and settle most links at an ambiguous abbreviation before the encoder is asked.
-    open_links = [at for at, link in enumerate(links) if not _is_ruled_out(link)]
-    asked = [triples[at] for at in open_links]
+    ruled, unsettled = [], []
+    for couple, left, bridge, right in _candidates(units):
+        triple = Triple(left, bridge, right, bags.get((left, bridge), ()), bags.get((right, bridge), ()))
+        is_found = units[couple[0]].found or units[couple[1]].found
+        if is_found and (ruling := rule_on(triple)):
+            ruled.append(Link(couple, triple, _RULED if ruling.same_sense else -_RULED, is_found, ruling))
+        else:
+            unsettled.append(Link(couple, triple, 0.0, is_found))
+    if not unsettled:
+        return ruled
+    triples = [link.triple for link in unsettled]
     if corpus is not None:
         from synet.triples.supporting import add_support
 
-        asked = add_support(asked, corpus)
-    scores = logit(np.clip(verifier.judge(asked, corpus), 1e-4, 1 - 1e-4)).tolist() if asked else []
-    for at, triple, score in zip(open_links, asked, scores, strict=True):
-        links[at] = replace(links[at], triple=triple, log_odds=score)
-    return links
-
-
-def _is_ruled_out(link: Link) -> bool:
-    triple = link.triple
-    return link.found and not is_one_list(triple) and bool(objection([triple.left], triple.bridge, [triple.right]))
+        triples = add_support(triples, corpus)
+    scores = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist()
+    judged = zip(unsettled, triples, scores, strict=True)
+    return ruled + [Link(link.units, triple, score, link.found) for link, triple, score in judged]
 
 
 def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
@@ -76,7 +70,7 @@ def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
     return holders
 
 
-def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], Triple]]:
+def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], str, str, str]]:
     bridges: dict[tuple[int, int], list[str]] = defaultdict(list)
     for term, holders in units_by_term(units).items():
         for couple in _couples(term, holders, units):
@@ -92,7 +86,7 @@ def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], Triple
         # A unit that holds all of a concept's terms, and more, is judged on what it adds to two of them.
         for left, bridge, right in product(lefts or shared[-1:], shared[:_BRIDGES_A_COUPLE], rights or shared[-1:]):
             if bridge not in (left, right):
-                yield couple, Triple(left, bridge, right)
+                yield couple, left, bridge, right
 
 
 def _couples(term: str, holders: list[int], units: Sequence[Unit]) -> list[tuple[int, int]]:
@@ -113,5 +107,5 @@ def _own_support(found: Sequence[Pair]) -> dict[tuple[str, str], tuple[Support, 
     bags = {}
     for pair in found:
         bags[pair.left, pair.right] = pair.support
-        bags[pair.right, pair.left] = tuple(replace(s, first=s.second, second=s.first) for s in pair.support)
+        bags[pair.right, pair.left] = tuple(Support(s.text, s.second, s.first, s.document) for s in pair.support)
     return bags

@@ -1,20 +1,37 @@
 """The rules for links that rest on found pairs, where a wrong set costs more than a missed one."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from rapidfuzz.fuzz import token_sort_ratio
 
 from synet.kinds import differ_in_number
 from synet.records import Triple
 from synet.verifier.spelling import abbreviates, spell
+from synet.words import are_variants
 
-_ALIKE = 80
+_ALIKE, _ALIKE_NAMES = 80, 92
 
 
-def is_one_list(triple: Triple) -> bool:
-    """Whether one mention of the bridge gave both pairs, as in "a cashpoint, also called an ATM or cash machine"."""
+class Ruling(NamedTuple):
+    """What a rule says of a link, in place of the verifier."""
+
+    same_sense: bool
+    reason: str
+
+
+def rule_on(triple: Triple) -> Ruling | None:
+    """Settle a link that rests on a found pair, if that needs no model."""
     mentions = {(support.text, support.second) for support in triple.left_support}
-    return any((support.text, support.second) in mentions for support in triple.right_support)
+    if any((support.text, support.second) in mentions for support in triple.right_support):
+        # One mention has one sense: "a cashpoint, also called an ATM or cash machine".
+        return Ruling(True, "named in one list")
+    if differ_in_number(triple.left, triple.right):
+        return Ruling(False, "they are numbered differently")
+    if reason := objection([triple.left], triple.bridge, [triple.right]):
+        return Ruling(False, reason)
+    return Ruling(True, "variants of one term") if are_variants(triple.left, triple.right) else None
 
 
 def objection(lefts: Iterable[str], bridge: str, rights: Iterable[str]) -> str:
@@ -25,6 +42,7 @@ def objection(lefts: Iterable[str], bridge: str, rights: Iterable[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=1 << 16)
 def _shortens(short: str, long: str) -> bool:
     """Whether `short` is an abbreviation of `long`, or a part of it, as a surname is."""
     part, whole = spell(short), spell(long)
@@ -32,6 +50,8 @@ def _shortens(short: str, long: str) -> bool:
 
 
 def _are_alike(first: str, bridge: str, second: str) -> bool:
-    """Whether two long forms add nearly the same to their short form."""
-    rests = (" ".join(w for w in spell(term).words if w not in spell(bridge).vocabulary) for term in (first, second))
-    return token_sort_ratio(*rests) >= _ALIKE and not differ_in_number(first, second)
+    """Whether two long forms add nearly the same to their short form. Two people's names may differ by little."""
+    short, longs = spell(bridge).vocabulary, (spell(first), spell(second))
+    rests = (" ".join(word for word in long.words if word not in short) for long in longs)
+    needed = _ALIKE_NAMES if short < longs[0].vocabulary or short < longs[1].vocabulary else _ALIKE
+    return token_sort_ratio(*rests) >= needed and not differ_in_number(first, second)

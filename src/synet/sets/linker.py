@@ -1,0 +1,88 @@
+"""The linker decides whether two senses are one. Unlike the verifier, it knows how often real bridges are ambiguous."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from synet.records import Status
+from synet.sets.graph import Couple, SenseGraph
+from synet.sets.links import Link
+from synet.sets.merging import MAX_SET_SIZE
+from synet.sets.rules import objection
+from synet.verifier.boosting import Trees
+from synet.verifier.loading import SHIPPED
+from synet.verifier.trees import TREES
+
+LINKER = SHIPPED / "linker" / TREES
+_SUGGESTED = 0.35
+_RULED_IN = 0.98
+
+
+class Verdict(NamedTuple):
+    probability: float
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True)
+class Linker:
+    trees: Trees
+    threshold: float
+    found_threshold: float
+
+    def score(self, graph: SenseGraph, couples: Sequence[Couple]) -> np.ndarray:
+        """The probability that each two senses are one. The trees are asked only where the rules leave it open."""
+        between = [graph.links(couple) for couple in couples]
+        chances = np.array([_RULED_IN if _is_ruled_in(links) else 0.0 for links in between])
+        rows = [row for row, links in enumerate(between) if not chances[row] and not all(x.ruling for x in links)]
+        if rows:
+            columns = graph.columns([couples[row] for row in rows])
+            log_odds = self.trees.log_odds(columns)
+            # The trees learned how often known pairs share a sense. For found pairs, the verifier must agree.
+            found = [_is_found(between[row]) for row in rows]
+            chances[rows] = expit(np.where(found, np.minimum(log_odds, columns["verdicts.mean"]), log_odds))
+        return chances
+
+    def permit(self, graph: SenseGraph, couple: Couple, chance: float) -> bool:
+        return chance >= self._needed(graph, couple) and not _objection(graph, couple)
+
+    def verdict(self, graph: SenseGraph, link: Link, chance: float) -> Verdict:
+        """What became of a link, once all merges are made."""
+        bridge, ruling = link.triple.bridge, link.ruling
+        first, second = sorted(graph.owners[unit] for unit in link.units)
+        if first == second:
+            reason = ruling.reason if ruling and ruling.same_sense else f"{bridge} has one sense in both"
+            return Verdict(chance, "accepted", reason)
+        if all(graph.senses[number].concept is not None for number in (first, second)):
+            return Verdict(chance, "rejected", "they belong to different concepts")
+        if reason := ruling.reason if ruling and not ruling.same_sense else _objection(graph, (first, second)):
+            return Verdict(chance, "suggested" if chance >= self.found_threshold else "rejected", reason)
+        if chance >= self._needed(graph, (first, second)):
+            return Verdict(chance, "suggested", f"the set would have more than {MAX_SET_SIZE} terms")
+        if chance >= _SUGGESTED:
+            return Verdict(chance, "suggested", f"{bridge} may have one sense in both")
+        return Verdict(chance, "rejected", f"{bridge} has another sense in each")
+
+    def _needed(self, graph: SenseGraph, couple: Couple) -> float:
+        return self.found_threshold if _is_found(graph.links(couple)) else self.threshold
+
+
+def _is_found(links: Sequence[Link]) -> bool:
+    return any(link.found for link in links)
+
+
+def _is_ruled_in(links: Sequence[Link]) -> bool:
+    return any(link.ruling and link.ruling.same_sense for link in links)
+
+
+def _objection(graph: SenseGraph, couple: Couple) -> str:
+    """The rule on short forms, applied to all of two senses' terms: a sense may have gained a long form by now."""
+    links = graph.links(couple)
+    if not _is_found(links) or _is_ruled_in(links):
+        return ""
+    first, second = (graph.senses[number].terms.keys() for number in couple)
+    bridges = dict.fromkeys(link.triple.bridge for link in links)
+    return next(filter(None, (objection(first - second, bridge, second - first) for bridge in bridges)), "")
