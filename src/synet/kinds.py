@@ -41,13 +41,8 @@ def kind_of(first: str, second: str) -> Kind:
     return "spelling" if close else "synonym"
 
 
-def are_respellings(first: str, second: str) -> bool:
-    """Whether two English terms differ by accents, or by a regular change such as -our and -or or -ise and -ize."""
-    return fold(first) != fold(second) and respelling_key(first) == respelling_key(second)
-
-
 def respelling_key(term: str) -> str:
-    """A key that a term's regular respellings share."""
+    """A key that English terms share if they differ by accents, or by a regular change such as -our and -or."""
     key = without_accents(fold(term))
     for pattern, replacement in _SPELLING_CHANGES:
         key = re.sub(pattern, replacement, key)

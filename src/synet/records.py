@@ -67,6 +67,8 @@ class Pair:
     left_support: tuple[Support, ...] = ()
     """For a transitive pair whose verifier weighs sentences: the two bags as judged, with the bridge `second`."""
     right_support: tuple[Support, ...] = ()
+    searches: int = 0
+    """How many searches in the user's query log held one of the terms."""
 
 
 @dataclass(frozen=True, slots=True)

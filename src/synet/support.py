@@ -33,16 +33,23 @@ def locate_support(
     order = np.lexsort((ends[:, 1], ends[:, 0]))
     starts = np.searchsorted(ends[order, 0], np.arange(len(ids) + 1)).astype(np.int32)
     table = starts, ends[order, 1], (order + 1).astype(np.int32)
-    best, sizes = _closest_mentions(corpus.text, corpus.lexicon(list(ids)), ends, table, limit)
-    return best[np.arange(limit) < sizes[:, None]][:, 1:], sizes
+    return _merge(corpus.scan(_closest_mentions, corpus.lexicon(list(ids)), ends, table, limit))
 
 
 def find_contexts(corpus: Corpus, terms: Sequence[str], limit: int = 8) -> list[tuple[Context, ...]]:
     """Up to `limit` sentences for each term: a repeatable sample from the whole corpus, of middling length first."""
-    best, sizes = _sample_mentions(corpus.text, corpus.lexicon(terms), limit)
-    places = best[np.arange(limit) < sizes[:, None]][:, 1:]
+    places, sizes = _merge(corpus.scan(_sample_mentions, corpus.lexicon(terms), limit))
     found = (Context(text, (start, end), document) for text, document, (start, end) in _quote(corpus, places))
     return [tuple(islice(found, size)) for size in sizes.tolist()]
+
+
+def _merge(parts: Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The best rows over consecutive ranges of sentences, without their costs, and how many each list has."""
+    best, sizes = next(parts)
+    for part in parts:
+        best, sizes = np.require(best, requirements="W"), np.require(sizes, requirements="W")
+        _offer_all(best, sizes, *part)
+    return best[np.arange(best.shape[1]) < sizes[:, None]][:, 1:], sizes
 
 
 def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[str, str, list[int]]]:
@@ -73,7 +80,7 @@ def _character_offsets(
 
 
 @njit(cache=True, nogil=True)
-def _offer(best: NDArray[np.int32], size: int, row: tuple[int, ...]) -> int:
+def _offer(best: NDArray[np.int32], size: int, row: Sequence[int]) -> int:
     """Put a row of (cost, sentence, ...) into a list sorted by cost that has each sentence once. Return its size."""
     place = size
     for i in range(size):
@@ -92,6 +99,16 @@ def _offer(best: NDArray[np.int32], size: int, row: tuple[int, ...]) -> int:
     return min(size + 1, len(best))
 
 
+@njit(cache=True, nogil=True)
+def _offer_all(
+    best: NDArray[np.int32], sizes: NDArray[np.int64], more: NDArray[np.int32], more_sizes: NDArray[np.int64]
+) -> None:
+    for i in range(len(best)):
+        for row in more[i, : more_sizes[i]]:
+            if sizes[i] < best.shape[1] or row[0] < best[i, -1, 0]:
+                sizes[i] = _offer(best[i], sizes[i], row)
+
+
 @njit(cache=True, nogil=True, inline="always")
 def _mix(first: int, second: int) -> int:
     code = (np.uint64(first) * np.uint64(0x2545F491) + np.uint64(second)) * np.uint64(0x9E3779B97F4A7C15)
@@ -100,7 +117,13 @@ def _mix(first: int, second: int) -> int:
 
 @njit(cache=True, nogil=True)
 def _closest_mentions(
-    text: Text, lexicon: Lexicon, ends: NDArray[np.int32], table: tuple[NDArray[np.int32], ...], limit: int
+    text: Text,
+    lexicon: Lexicon,
+    ends: NDArray[np.int32],
+    table: tuple[NDArray[np.int32], ...],
+    limit: int,
+    start: int,
+    stop: int,
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     # Most terms that meet in a sentence are no pair, and one bit says so without a search.
     possible = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
@@ -112,7 +135,7 @@ def _closest_mentions(
     sizes = np.zeros(len(ends), np.int64)
     worst = np.full(len(ends), MAX_MENTIONS, np.int16)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
-    for sentence in range(len(text.repeats)):
+    for sentence in range(start, stop):
         mentions = find_mentions(text, lexicon, sentence, found)
         for i in range(mentions):
             for j in range(i + 1, mentions):
@@ -131,12 +154,14 @@ def _closest_mentions(
 
 
 @njit(cache=True, nogil=True)
-def _sample_mentions(text: Text, lexicon: Lexicon, limit: int) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+def _sample_mentions(
+    text: Text, lexicon: Lexicon, limit: int, start: int, stop: int
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
     best = np.zeros((len(lexicon.next_term), limit, 4), np.int32)
     sizes = np.zeros(len(best), np.int64)
     worst = np.full(len(best), 1 << 30, np.int32)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
-    for sentence in range(len(text.repeats)):
+    for sentence in range(start, stop):
         length = text.sentence_starts[sentence + 1] - text.sentence_starts[sentence]
         cost = _mix(sentence, 0) + (0 if 8 <= length <= 50 else 1 << _FILTER_BITS)
         for i in range(find_mentions(text, lexicon, sentence, found)):

@@ -1,8 +1,8 @@
 """The `synet` command. Each module here holds a few commands, and each command is a thin call into the library."""
 
+import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -18,12 +18,13 @@ app = typer.Typer(
 )
 
 for _name in ("mining", "exporting", "curating", "vectors", "verifying", "training", "evaluating"):
-    if find_spec(f"synet.cli.{_name}"):
-        app.add_typer(import_module(f"synet.cli.{_name}").app)
+    app.add_typer(import_module(f"synet.cli.{_name}").app)
 
 
 def main() -> None:
     """Run a command. An error that the user can mend ends in one message and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         with show_progress():
             app(prog_name="synet")

@@ -4,7 +4,6 @@ import json
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -21,9 +20,9 @@ from synet.errors import SynetError
 from synet.files import StrPath, write_atomically
 from synet.keys import digest, file_stamp
 from synet.progress import bar
-from synet.threads import thread_count
+from synet.workers import run_jobs
 
-_VERSION = 1
+_VERSION = 2
 _SHARD_BYTES = 1 << 22
 
 
@@ -34,7 +33,7 @@ def build_corpus(
 
     `columns` names the text columns of tables and JSON records. `language` is an ISO 639-1 code, detected by default.
     """
-    folder = Path(folder)
+    folder = Path(folder).resolve()
     files, streams = split_sources(sources, columns)
     shards = _read_files(files, columns, folder / "shards")
     shards += [_read_stream(stream, folder / "shards") for stream in streams]
@@ -66,21 +65,22 @@ def _read_files(files: list[Path], columns: Sequence[str], home: Path) -> list[P
                 shard_of[stamp] = manifest.parent
                 del unread[stamp]
 
+    jobs = [(group, [stamps[file] for file in group]) for group in _groups(unread.values())]
     with bar("Reading", sum(file.stat().st_size for file in unread.values())) as advance:
-
-        def read(group: list[Path]) -> None:
-            held = [stamps[file] for file in group]
-            shard = home / digest(held)
-            shutil.rmtree(shard, ignore_errors=True)
-            write_shard(chain.from_iterable(read_file(file, columns) for file in group), shard)
-            with write_atomically(shard / "files.json") as stream:
-                json.dump(held, stream)
+        for (group, held), shard in zip(jobs, run_jobs(_read_group, (home, columns), jobs), strict=True):
             shard_of.update(dict.fromkeys(held, shard))
             advance(sum(file.stat().st_size for file in group))
-
-        with ThreadPoolExecutor(thread_count()) as pool:
-            list(pool.map(read, _groups(unread.values())))
     return list(dict.fromkeys(shard_of[stamp] for stamp in stamps.values()))
+
+
+def _read_group(home: Path, columns: Sequence[str], files: list[Path], stamps: list[str]) -> Path:
+    """The list of a shard's files is written last, so a shard that was cut short is never taken for whole."""
+    shard = home / digest(stamps)
+    shutil.rmtree(shard, ignore_errors=True)
+    write_shard(chain.from_iterable(read_file(file, columns) for file in files), shard)
+    with write_atomically(shard / "files.json") as stream:
+        json.dump(stamps, stream)
+    return shard
 
 
 def _groups(files: Iterable[Path]) -> Iterator[list[Path]]:

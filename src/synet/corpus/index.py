@@ -1,8 +1,8 @@
 """A tokenised corpus on disk."""
 
 import json
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
 from synet.corpus.tokens import GLUE
 from synet.files import StrPath
+from synet.workers import Result, run_jobs, split_range
 
 
 class Corpus:
@@ -38,6 +39,10 @@ class Corpus:
 
     def _table(self, name: str) -> pl.DataFrame:
         return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets the folder's name, not the arrays, and opens it once for all its jobs."""
+        return _reopen, (self.folder.resolve(), self.key)
 
     def __len__(self) -> int:
         """The number of sentences."""
@@ -81,8 +86,11 @@ class Corpus:
 
     def count(self, terms: Sequence[str]) -> NDArray[np.int64]:
         """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
-        counts: NDArray[np.int64] = count_mentions(self.text, self.lexicon(terms))
-        return counts
+        return sum(self.scan(count_mentions, self.lexicon(terms)), np.zeros(len(terms), np.int64))
+
+    def scan(self, kernel: Callable[..., Result], *arguments: Any) -> Iterator[Result]:
+        """`kernel(text, *arguments, first sentence, end sentence)` for each worker's share of the sentences."""
+        return run_jobs(_scan_range, (self, kernel, *arguments), split_range(len(self), 100_000))
 
     def _token_lists(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
         first = np.asarray(starts, np.int64)
@@ -121,3 +129,12 @@ class Corpus:
     def sample(self) -> str:
         """A few hundred sentences from all over the corpus."""
         return " ".join(self.sentences(np.arange(0, len(self), max(1, len(self) // 300))))
+
+
+@lru_cache(maxsize=1)
+def _reopen(folder: Path, key: str) -> Corpus:
+    return Corpus(folder)
+
+
+def _scan_range(corpus: Corpus, kernel: Callable[..., Result], *arguments: Any) -> Result:
+    return kernel(corpus.text, *arguments)

@@ -8,7 +8,7 @@ import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
-from synet.corpus.tokens import fold_tokens, tidy, tokenise
+from synet.corpus.tokens import fold_tokens, tokenise_terms
 
 MAX_MENTIONS = 4096
 """In one sentence, which has at most 1,000 tokens."""
@@ -42,7 +42,7 @@ class Lexicon(NamedTuple):
 
 def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
     """The trie of those terms whose every token is among a corpus's `keys`."""
-    lists = tokenise(tidy(pl.Series(terms, dtype=pl.String).str.normalize("NFC")))
+    lists = tokenise_terms(terms)
     folded = fold_tokens(lists.explode().drop_nulls()).rename("key").to_frame()
     found = folded.join(keys.to_frame().with_row_index("id"), on="key", how="left", maintain_order="left")
     path_keys = found["id"].cast(pl.Int32).fill_null(-1).to_list()
@@ -110,11 +110,11 @@ def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np
 
 
 @njit(cache=True, nogil=True)
-def count_mentions(text: Text, lexicon: Lexicon) -> NDArray[np.int64]:
-    """Each term's mentions in the whole corpus."""
+def count_mentions(text: Text, lexicon: Lexicon, start: int, stop: int) -> NDArray[np.int64]:
+    """Each term's mentions in a range of sentences."""
     counts = np.zeros(len(lexicon.next_term), np.int64)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
-    for sentence in range(len(text.repeats)):
+    for sentence in range(start, stop):
         for i in range(find_mentions(text, lexicon, sentence, found)):
             counts[found[i, 0]] += 1
     return counts

@@ -8,7 +8,7 @@ the segmenter's word has `GLUE` before it.
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import polars as pl
@@ -80,6 +80,11 @@ def _glue_words(run: re.Match[str]) -> str:
 def tokenise(texts: pl.Series) -> pl.Series:
     """A list of tokens for each tidy text."""
     return texts.str.extract_all(_TOKEN)
+
+
+def tokenise_terms(terms: Sequence[str]) -> pl.Series:
+    """A list of tokens for each term, as they would be inside a sentence."""
+    return tokenise(" " + tidy(pl.Series(terms, dtype=pl.String).str.normalize("NFC")))
 
 
 def fold_tokens(tokens: pl.Series) -> pl.Series:

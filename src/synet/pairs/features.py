@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+import rjieba
 from rapidfuzz import fuzz, process
 
 from synet.corpus import Corpus
@@ -9,7 +10,7 @@ from synet.encoder import Encoder
 from synet.neighbours.speech import ADJECTIVE, GERUND, NOUN, PAST, PLURAL, THIRD_PERSON, UNKNOWN, VERB, parts_of_speech
 from synet.pairs.overlap import count_overlap
 from synet.shortening import abbreviation_fit, looks_short
-from synet.words import HAN
+from synet.words import HAN, has_han, simplify
 
 CATEGORIES = ("family", "link", "head_edge", "alias_edge")
 MENTION = ("sentence", "alias_offset")
@@ -48,6 +49,7 @@ def describe(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) -> pl
         "cosine",
         pl.col("^(left|right|both)_.*$").exclude("left_passages", "right_passages"),
         *(pl.col("cue").str.contains(pattern).alias(name) for name, pattern in _CUE_WORDS.items()),
+        corpus_size=pl.lit(np.log10(len(corpus.tokens)).round()),
         **_surroundings(),
         **_readings(),
         **_usage(),
@@ -56,15 +58,17 @@ def describe(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) -> pl
 
 def _shapes(terms: pl.Series, corpus: Corpus) -> pl.DataFrame:
     term = pl.col("term")
-    words = term.str.split(" ")
-    frame = terms.rename("term").to_frame()
+    words = pl.col("words")
+    split = [rjieba.cut(simplify(one)) if has_han(one) else one.split(" ") for one in terms]
+    frame = pl.DataFrame({"term": terms, "words": split})
     edges = frame.select(first=words.list.first(), last=words.list.last())
-    first, last = (np.array([parts_of_speech(word.lower(), "en") for word in side], np.int64) for side in edges)
+    first, last = (np.array([_classes(word) for word in side], np.int64) for side in edges)
     inside = corpus.words.filter(pl.col("word").str.contains(r"^ \p{Ll}"))
     lower = terms.str.to_lowercase().replace_strict(inside["word"].str.slice(1), inside["count"], default=0)
     return frame.select(
         words=words.list.len(),
         length=term.str.len_chars(),
+        dated=term.str.contains("[年月日时時代朝]$|^(?:[在于於自因如即为為]|一种|一種)"),
         chinese=term.str.count_matches(f"[{HAN}]"),
         capitalised=term.str.count_matches(r"(?:^| )\p{Lu}") / words.list.len(),
         capitals=term.str.count_matches(r"\p{Lu}") / term.str.len_chars(),
@@ -82,6 +86,10 @@ def _shapes(terms: pl.Series, corpus: Corpus) -> pl.DataFrame:
         plural=pl.lit((last & PLURAL > 0) & (last != UNKNOWN)),
         in_lower_case=pl.lit(lower),
     )
+
+
+def _classes(word: str) -> int:
+    return parts_of_speech(word.lower(), "zh" if has_han(word) else "en")
 
 
 def _likeness(finds: pl.DataFrame) -> pl.DataFrame:

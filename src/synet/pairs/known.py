@@ -1,14 +1,29 @@
 """The pairs in the user's own sets."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
 from synet.kinds import kind_of
 from synet.records import Pair, SynonymSet
+from synet.words import fold
 
 _LARGE = 50
 """Past this many terms, a set's pairs are those of its first term alone."""
+
+
+def adopt_spellings(found: Iterable[Pair], terms: Iterable[str]) -> list[Pair]:
+    """Found pairs in the user's own case, so that a file with `atm` meets a corpus with `ATM`."""
+    exact = dict.fromkeys(terms)
+    # Capitals in the user's file are meant: their US is not the corpus's us.
+    by_fold = {fold(term): term for term in exact if not term.isupper()}
+
+    def adopt(term: str) -> str:
+        return term if term in exact else by_fold.get(fold(term), term)
+
+    pairs = (replace(pair, left=adopt(pair.left), right=adopt(pair.right)) for pair in found) if exact else found
+    return [pair for pair in pairs if pair.left != pair.right]
 
 
 def known_pairs(sets: Iterable[SynonymSet]) -> list[Pair]:

@@ -27,7 +27,9 @@ def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
 
     rows = []
     opens = (pl.col("head_start") == 0) | (pl.col("head_edge") == "title")
-    for head, alias, at_start in finds.select("head", "alias", opens).iter_rows():
+    # A head whose aliases are all names is a name too.
+    is_name = pl.col("alias").str.contains(r"^\p{Lu}\p{Ll}").all().over("sentence", "head")
+    for head, alias, at_start in finds.select("head", "alias", opens & ~is_name).iter_rows():
         left = lower_first(head) if at_start else head
         singular = _singular(left), _singular(alias)
         # Two plurals in lower case are common nouns, and so is a name whose abbreviation has a plural.

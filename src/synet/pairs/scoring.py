@@ -43,6 +43,8 @@ def score_finds(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) ->
             frequency=features.select(pl.min_horizontal("left_mentions", "right_mentions")).to_series(),
             document=corpus.documents.gather(corpus.sentence_documents[finds["sentence"].to_numpy()]),
         )
+        # "This process is also known as ..." names what the sentence before it described, and not every process.
+        .filter(~(features["head_pointed_at"] & (features["left_words"] == 1) & (features["left_capitals"] == 0)))
         .sort("probability", descending=True, maintain_order=True)
         .unique(MENTION, keep="first", maintain_order=True)
         .filter(pl.col("probability") >= FLOOR)

@@ -142,7 +142,7 @@ def read_aliases(sentence: Sentence, i: int) -> Iterator[Stretch]:
     while found := read_alias(sentence, i, listed=bool(items)):
         items.append(found[0])
         i = sentence.after_brackets(found[1])
-        comma = sentence[i] == "," or sentence[i - 2] == ","
+        comma = sentence[i] == "," or (sentence[i - 2] == "," and sentence[i - 1] in _OPENING_QUOTES.values())
         i += sentence[i] == ","
         if sentence[i] in ("or", "and"):
             # Only a conjunction shows that the commas before it were a list's.
@@ -183,7 +183,8 @@ def read_alias(sentence: Sentence, i: int, *, listed: bool = False) -> tuple[Str
             end += 1
         else:
             break
-    if end - i > _LONGEST or not sentence.is_content(end - 1):
+    # A word before a colon names a language: "German: München, Italian: Monaco".
+    if end - i > _LONGEST or not sentence.is_content(end - 1) or (listed and sentence[end] == ":"):
         return None
     return sentence.stretch(i, end, edge_of(sentence[end])), end
 

@@ -14,6 +14,7 @@ from synet.patterns.boundaries import Sentence
 from synet.patterns.finds import SCHEMA, Find, Stretch
 from synet.progress import bar
 from synet.words import HAN, has_han
+from synet.workers import run_jobs
 
 _BLOCK = 50_000
 _LOOK_BACK = 12
@@ -25,9 +26,10 @@ _GAP = " … "
 def find_patterns(corpus: Corpus) -> pl.DataFrame:
     """Every reading of every cue, as a table with `finds.SCHEMA`. Words that a language lacks are not looked for."""
     blocks = []
+    ranges = [(start, min(start + _BLOCK, len(corpus))) for start in range(0, len(corpus), _BLOCK)]
     with bar("Finding patterns", len(corpus)) as advance:
-        for start in range(0, len(corpus), _BLOCK):
-            blocks.append(scan(corpus, start, min(start + _BLOCK, len(corpus))))
+        for block in run_jobs(scan, (corpus,), ranges, holds_gil=True):
+            blocks.append(block)
             advance(_BLOCK)
     return pl.concat(blocks).unique(["head", "alias", "text"], keep="first", maintain_order=True)
 

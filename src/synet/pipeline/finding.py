@@ -39,11 +39,11 @@ class Finder:
         self.corpus, self.stages, self.settings = corpus, stages, settings
         self.notes: list[str] = []
 
-    def find(self, known_terms: Sequence[str]) -> list[Pair]:
+    def find(self, known: Sequence[tuple[str, str]]) -> list[Pair]:
         found = self._from_patterns() if self.settings.patterns else []
-        likely = [term for pair in found if pair.probability >= _LIKELY_TERM for term in (pair.left, pair.right)]
+        likely = [(pair.left, pair.right) for pair in found if pair.probability >= _LIKELY_TERM]
         try:
-            return found + self._from_vectors(sorted({*known_terms, *likely}))
+            return found + self._from_vectors(sorted({*known, *likely}))
         except TooLittleText:
             self.stages.clear(*_FROM_STREAM)
             self.notes.append(
@@ -75,11 +75,11 @@ class Finder:
         finds = stages.run("patterns", "Finding patterns", corpus.key, scan) / "finds.parquet"
         return read_pairs(stages.run("pairs", "Scoring pairs", [corpus.key, self.settings.stamp("encoder")], score))
 
-    def _from_vectors(self, phrases: list[str]) -> list[Pair]:
+    def _from_vectors(self, given: list[tuple[str, str]]) -> list[Pair]:
         corpus, stages, settings = self.corpus, self.stages, self.settings
 
         def cut(folder: Path) -> None:
-            build_stream(corpus, folder, phrases=phrases)
+            build_stream(corpus, folder, phrases=(term for pair in given for term in pair))
 
         def embed(folder: Path) -> None:
             if settings.vectors:
@@ -93,7 +93,7 @@ class Finder:
         def rank(folder: Path) -> None:
             encoder = self._english_encoder or self._encoder(corpus.language)
             parts = Vectors.load(vectors), Neighbours.load(neighbours), TermStream(stream)
-            build_ranking(*parts, folder, encoder=encoder, reproducible=settings.reproducible)
+            build_ranking(*parts, folder, encoder=encoder, pairs=given, reproducible=settings.reproducible)
 
         def suggest(folder: Path) -> None:
             pairs = (
@@ -102,7 +102,7 @@ class Finder:
             pairs += neighbour_pairs(Ranking.load(ranking))
             write_pairs(with_support(pairs, corpus, _SUGGESTION_SUPPORT), folder)
 
-        stream = stages.run("stream", "Choosing terms", [corpus.key, phrases], cut, feeds=_FROM_STREAM)
+        stream = stages.run("stream", "Choosing terms", [corpus.key, given], cut, feeds=_FROM_STREAM)
         inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
         vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])
         neighbours = stages.run("neighbours", "Finding neighbours", inputs, search, feeds=_FROM_STREAM[2:])

@@ -14,9 +14,10 @@ from synet.project import Project
 from synet.records import Thesaurus
 from synet.store import open_project
 from synet.words import fold
+from synet.workers import use_ray
 
 if TYPE_CHECKING:
-    from synet.corpus import Source
+    from synet.corpus import Corpus, Source
 
 
 def mine(
@@ -26,13 +27,15 @@ def mine(
     known: Any = (),
     blocklist: StrPath | Iterable[str] = (),
     queries: Any = None,
+    ray: str | None = None,
     **settings: Any,
 ) -> Project:
     """Find the synonyms in a corpus, and save them with their evidence in the project folder `output`.
 
     `corpus` is a path, an iterable of texts or records, a data frame, or a list of those. `known` is your own synonyms:
     anything that `read_synonyms` takes, or a list of paths. No pair is found for a term in `blocklist`, and the terms in
-    the query log `queries` lead the review queue. `settings` are the fields of `Settings`. Running it again on the same
+    the query log `queries` lead the review queue. `ray` is the address of a cluster to share the work with.
+    `settings` are the fields of `Settings`. Running it again on the same
     folder does only what has changed, and keeps every decision.
     """
     from synet.impact import QueryLog
@@ -40,12 +43,12 @@ def mine(
 
     chosen, thesaurus, blocked = Settings(**settings), read_known(known), _read_blocklist(blocklist)
     log = None if queries is None else QueryLog.read(queries)
-    with _working_on(output) as folder:
+    with _working_on(output) as folder, use_ray(ray):
         run(folder, corpus, thesaurus, chosen, find=True, blocked=blocked, queries=log)
     return _finished(folder)
 
 
-def expand(known: Any, output: StrPath, *, corpus: "Source | None" = None, **settings: Any) -> Project:
+def expand(known: Any, output: StrPath, *, corpus: "Source | Corpus | None" = None, **settings: Any) -> Project:
     """Join your known synonyms into sets by transitivity, keeping the senses of each term apart.
 
     A corpus gives the verifier sentences to judge by; no new terms are taken from it. Arguments are as for `mine`.

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from synet.corpus import Corpus, Source, build_corpus
-from synet.impact import QueryLog
+from synet.impact import QueryLog, measure_impact
 from synet.keys import digest
-from synet.kinds import kind_of
-from synet.pairs import guard_sets, known_pairs
+from synet.pairs import adopt_spellings, guard_sets, known_pairs
 from synet.pipeline.finding import Finder, with_support
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
@@ -20,13 +19,10 @@ from synet.store import last_summary, save_run
 from synet.verifier import load_verifier
 from synet.words import fold, has_han
 
-_QUERY_WEIGHT = 10**12
-"""What one search adds to a pair's frequency, so that the pairs that users search for lead the queue."""
-
 
 def run(
     folder: Path,
-    sources: Source | None,
+    sources: Source | Corpus | None,
     known: Thesaurus,
     settings: Settings,
     *,
@@ -36,18 +32,19 @@ def run(
 ) -> None:
     """Run the stages that are out of date and save the results. With `find` off, only the known sets are expanded."""
     stages = Stages(folder / "derived")
-    corpus = None
-    if sources is not None:
+    corpus = sources if isinstance(sources, Corpus) else None
+    if sources is not None and corpus is None:
         with stages.timed("corpus", "Reading the corpus"):
             corpus = build_corpus(
                 sources, stages.folder / "corpus", columns=settings.columns, language=settings.language
             )
     terms = [term for one in known.sets for term in one.terms]
+    given = known_pairs(known.sets)
     found: list[Pair] = []
     notes: list[str] = []
     if corpus is not None and find:
         finder = Finder(corpus, stages, settings)
-        found, notes = finder.find(terms), finder.notes
+        found, notes = finder.find([(pair.left, pair.right) for pair in given]), finder.notes
 
     stamps = [settings.stamp(name) for name in ("model", "encoder")]
     key = digest(code_key(), corpus and corpus.key, stages.keys, known, settings, stamps, sorted(blocked), queries)
@@ -65,20 +62,23 @@ def run(
     with stages.timed("sets", "Separating senses"):
         found = [
             replace(pair, status=_status(pair, settings.threshold))
-            for pair in found
+            for pair in adopt_spellings(found, terms)
             if fold(pair.left) not in blocked and fold(pair.right) not in blocked
         ]
         accepted = [pair for pair in found if pair.status == "accepted"]
         senses = separate_senses(known.sets, found=accepted, corpus=corpus, verifier=verifier)
-        given, sets = known_pairs(known.sets), senses.sets
+        sets = senses.sets
         if corpus is not None:
             given, sets = with_support(given, corpus), guard_sets(sets, corpus)
-    pairs = [*given, *found, *(replace(pair, kind=kind_of(pair.left, pair.right)) for pair in senses.pairs)]
+    pairs = [*given, *found, *senses.pairs]
     if queries is not None:
-        pairs = [replace(p, frequency=p.frequency + _QUERY_WEIGHT * queries.searches((p.left, p.right))) for p in pairs]
+        pairs = [replace(pair, searches=queries.searches((pair.left, pair.right))) for pair in pairs]
 
     notes += filter(None, [_language_note(language) if find else "", getattr(verifier, "notice", "")])
     summary = {"key": key, "language": language, "notes": notes, "seconds": stages.seconds, **_sizes(corpus, pairs)}
+    if queries is not None and corpus is not None:
+        with stages.timed("queries", "Trying the queries"):
+            notes += measure_impact(Thesaurus(tuple(sets), known.rules), corpus, queries).summary()
     with stages.timed("saving", "Saving the project"):
         save_run(folder, sets, pairs, rules=known.rules, threshold=settings.threshold, summary=summary)
 

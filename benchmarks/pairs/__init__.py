@@ -1,0 +1,1 @@
+"""Training the pair scorer, and measuring what `mine` accepts."""
