@@ -1,4 +1,4 @@
-"""Load a whole export into each real engine, in strict mode: `python -m benchmarks.engines SOURCE`.
+"""Load a whole export into each real engine, in strict mode: `python -m benchmarks.engines SOURCE [ENGINE...]`.
 
 The terms of 300 sets are then indexed, one a document, and each is searched for. It should find the synonyms that
 `synet preview` promises.
@@ -37,13 +37,13 @@ def check(engine, thesaurus, format, terms):
     return f"{seconds:.1f} s | {len(lost):,} | {total - len(missed):,} of {total:,}"
 
 
-def main(source):
+def main(source, *names):
     thesaurus = read_source(source)
     sample = random.Random(0).sample(thesaurus.sets, min(300, len(thesaurus.sets)))
     terms = sorted({term for group in sample for term in group.terms})
     print(f"{len(thesaurus.sets):,} sets, {len(thesaurus.rules):,} one-way rules\n")
     print("| engine | format | export and load | terms reported lost | promised matches found |\n|---|---|---|---|---|")
-    for server, name, formats in RUNS:
+    for server, name, formats in [run for run in RUNS if run[1] in names or not names]:
         with server() as engine:
             for format in formats:
                 print(f"| {name} | {format} | {check(engine, thesaurus, format, terms)} |", flush=True)

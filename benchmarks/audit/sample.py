@@ -22,12 +22,12 @@ def main():
     encoder, verdicts = default_encoder("en", cache=RUNS / "encoder"), defaultdict(list)
     for path in sorted((DATA / "synonym-files").iterdir()):
         findings = audit(path, encoder=encoder).findings if path.stem != "SOURCES" else []
-        for finding in random.Random(8).sample(findings, min(20, len(findings))):
+        for finding in random.Random(9).sample(findings, min(20, len(findings))):
             key = path.name, finding.kind, ",".join(map(str, finding.lines[:3]))
             if key not in labels:
                 print(*key, finding.message, sep="\t")
                 continue
-            for name in ("all", f"severity: {finding.severity}", f"kind: {finding.kind}"):
+            for name in ("all", f"severity: {finding.severity}", f"kind: {finding.kind}", f"file: {path.name}"):
                 verdicts[name].append(labels[key])
     print("| findings | labelled | real |\n|---|---|---|")
     for name, some in sorted(verdicts.items()):

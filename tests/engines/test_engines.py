@@ -174,6 +174,15 @@ def test_meilisearch_loses_only_what_is_reported(meilisearch):
     assert meilisearch.search("quartet") == {"quartet", "one two three four"}
 
 
+def test_meilisearch_takes_an_export_cut_to_its_size_with_the_users_own_sets_kept(meilisearch):
+    mined = [(f"a{number:0100}", f"b{number:0100}") for number in range(5500)]
+    sets = [*(SynonymSet(terms, new=terms) for terms in mined), SynonymSet(("sofa", "couch"))]
+    with pytest.raises(Refused, match="larger than allowed"):
+        meilisearch.load(sets, ["couch"], limits=False)
+    assert {loss.kind for loss in meilisearch.load(sets, ["couch"])} == {"limit"}
+    assert meilisearch.search("sofa") == {"couch"}
+
+
 def test_postgresql_phrases_keep_their_stop_words_and_inflections(postgresql):
     assert set((postgresql.dictionaries / "english.stop").read_text().split()) == POSTGRES_STOP_WORDS
     postgresql.load([["Bank of England", "BoE"], ["car", "auto"]], ["the Bank of England", "two cars"])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from rapidfuzz.distance import OSA
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -15,9 +16,12 @@ from synet.formats.plan import Senses
 from synet.kinds import respelling_key
 from synet.words import are_variants
 
-SAME_SENSE = 2.0
-"""The log odds above which two sets are one sense, although their author kept them apart."""
+SAME_SENSE, OTHER_SENSE = 2.0, -2.5
+"""The log odds at which the model overrules a file's layout: that two rows are two senses, or that aliases are one."""
 _MOST_SETS = 30
+
+Rests = dict[int, list[str]]
+"""A bridge's sets, each with its other terms."""
 
 
 def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False) -> Iterator[Finding]:
@@ -26,22 +30,22 @@ def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False
     akin = cache(senses.akin)
     is_pair_list = sum(len(group.terms) == 2 for group in sets) > 0.95 * len(sets) > 20
     rests = {
-        key: {
-            n: _full_form_first([term for term in sets[n].terms if keys[term] != key])
-            for n in sorted(numbers)[:_MOST_SETS]
-        }
-        for key, numbers in senses.shared.items()
+        key: {n: _full_forms([term for term in sets[n].terms if keys[term] != key]) for n in sorted(own)[:_MOST_SETS]}
+        for key, own in senses.shared.items()
     }
-    alike = _judged_alike(rests, judge)
+    odds = _likeness(rests, judge)
+
+    def is_alias(key: Key, number: int) -> bool:
+        """Whether the row gives the bridge an alias, as opposed to giving the bridge as an alias."""
+        return keys[sets[number].terms[0]] == key or max(map(len, rests[key][number]), default=0) < len(" ".join(key))
 
     def are_one_sense(key: Key, first: int, second: int) -> bool:
-        one, other = sets[first], sets[second]
+        if sets[first].concept != sets[second].concept:
+            return False
         # In a list of pairs, a name with each of its aliases is one sense, written over several rows.
-        aliases = is_pair_list and keys[one.terms[0]] == keys[other.terms[0]] == key
-        together = _are_listed_together(rests[key][first], rests[key][second], senses)
-        return one.concept == other.concept and (
-            aliases or together or second in akin(first) or (key, first, second) in alike
-        )
+        aliases = is_pair_list and is_alias(key, first) and is_alias(key, second)
+        alike = odds.get((key, first, second), 0) > (OTHER_SENSE if aliases else SAME_SENSE)
+        return alike or second in akin(first) or _are_linked(rests[key][first], rests[key][second], senses)
 
     for key, own in rests.items():
         names: dict[int, str] = {}
@@ -52,33 +56,34 @@ def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False
             yield _finding(key, list(names.values()), senses, by_sense)
 
 
-def _full_form_first(terms: list[str]) -> list[str]:
-    """A set's first term names its sense, unless it is a short form of a later one."""
-    forms = [term for term in terms if len(terms[0]) <= 4 and shortens(terms[0], term)]
-    return [max(forms, key=len), *terms] if forms else terms
+def _full_forms(terms: list[str]) -> list[str]:
+    """The terms that are no short form of another. Senses often share those, so they say little."""
+    some = terms[:_MOST_SETS]
+    return [t for t in some if len(t) > 4 or not any(len(other) > len(t) and shortens(t, other) for other in some)]
 
 
-def _are_listed_together(first: Sequence[str], second: Sequence[str], senses: Senses) -> bool:
-    """Whether the file itself says that the two sets' leading terms are synonyms."""
-    places = [senses.shared.get(senses.keys[term], frozenset()) for term in (*first[:1], *second[:1])]
-    return len(places) == 2 and not places[0].isdisjoint(places[1])
+def _are_linked(first: Sequence[str], second: Sequence[str], senses: Senses) -> bool:
+    """Whether the file joins the two sets without the bridge too: some set holds a term of each."""
+    one, other = ([senses.shared.get(senses.keys[term], frozenset()) for term in side] for side in (first, second))
+    return any(not these.isdisjoint(those) for these in one if these for those in other)
 
 
-def _judged_alike(rests: dict[Key, dict[int, list[str]]], judge: Judge | None) -> set[tuple[Key, int, int]]:
-    """For each bridge, the pairs of sets whose leading terms, the bridge aside, mean the same."""
-    alike, doubtful = set(), {}
+def _likeness(rests: dict[Key, Rests], judge: Judge | None) -> dict[tuple[Key, int, int], float]:
+    """For each two sets of each bridge, the log odds that their leading terms mean the same, where we can tell."""
+    odds, doubtful = {}, {}
     for key, own in rests.items():
         heads = {number: rest[0] for number, rest in own.items() if rest}
         for first, second in itertools.combinations(heads, 2):
             pair = heads[first], heads[second]
-            if are_variants(*pair) or respelling_key(pair[0]) == respelling_key(pair[1]):
-                alike.add((key, first, second))
+            mistyped = min(map(len, pair)) > 5 and OSA.distance(*pair) == 1
+            if mistyped or are_variants(*pair) or respelling_key(pair[0]) == respelling_key(pair[1]):
+                odds[key, first, second] = np.inf
             # Words that share an abbreviation look alike without being so, which misleads the model.
             elif judge and judge.knows(pair) and not all(shortens("".join(key), term) for term in pair):
                 doubtful[key, first, second] = pair
     if judge:
-        alike.update(itertools.compress(doubtful, judge.relations(list(doubtful.values()))[:, SAME] > SAME_SENSE))
-    return alike
+        odds.update(zip(doubtful, judge.relations(list(doubtful.values()))[:, SAME].tolist(), strict=True))
+    return odds
 
 
 def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Finding:

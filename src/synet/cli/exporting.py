@@ -77,6 +77,7 @@ def export(
     ambiguous: Ambiguous = None,
     phase: Annotated[Literal["search", "index"], typer.Option(help="When the engine applies the file.")] = "search",
     only_new: Annotated[bool, typer.Option("--only-new", help="Only what your own files did not have.")] = False,
+    limits: Annotated[bool, typer.Option(help="Cut to the size that every version of the engine takes.")] = True,
     report: Annotated[Path | None, typer.Option(help="List all that the format cannot hold, as JSON Lines.")] = None,
     stemmer: Stemmer = None,
     stop_words: StopWords = None,
@@ -107,6 +108,7 @@ def export(
         ambiguous=ambiguous,
         phase=phase,
         only_new=only_new,
+        limits=limits,
         force=force,
     )
     for line in summarise_losses(losses):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from synet.formats.analysis import Analyzer
@@ -10,11 +11,12 @@ from synet.formats.entries import Entry
 from synet.formats.plan import Export, Link, Refusal, expansions, link_id
 from synet.formats.solr import spell_rule
 from synet.formats.structured import dump
+from synet.records import SynonymSet
 from synet.words import has_han, without_accents
 
 ELASTICSEARCH_RULES = 10_000
 MEILISEARCH_KEY_WORDS, MEILISEARCH_SYNONYMS, MEILISEARCH_WORDS = 3, 50, 100
-MEILISEARCH_WORD_BYTES = 250
+MEILISEARCH_WORD_BYTES, MEILISEARCH_BYTES = 250, 2 << 20
 TYPESENSE_VARIANTS = 200
 _PHRASE_BREAK = re.compile(r"\w\W*([.,] |[;!?()\[\]{}|])\W*\w")
 
@@ -22,7 +24,7 @@ _PHRASE_BREAK = re.compile(r"\w\W*([.,] |[;!?()\[\]{}|])\W*\w")
 def _listed(opening: str, items: Iterable[str], closing: str) -> Iterator[str]:
     yield opening
     for number, item in enumerate(items):
-        yield f"{',' if number else ''}\n  {item}"
+        yield f"{',' if number else ''}\n{item}"
     yield f"\n{closing}"
 
 
@@ -37,10 +39,21 @@ def _with_ids(links: Iterable[Link]) -> Iterator[tuple[str, Link]]:
 def elasticsearch_links(export: Export) -> list[Link]:
     """The links that fit in one synonyms set."""
     links = export.links()
-    reason = f"Left out: a set holds {ELASTICSEARCH_RULES:,} rules. A file (--format solr) has no limit."
-    for link in links[ELASTICSEARCH_RULES:]:
-        export.lose("limit", link.inputs, reason, link.entry)
-    return links[:ELASTICSEARCH_RULES]
+    if not export.limits or len(links) <= ELASTICSEARCH_RULES:
+        return links
+    ranked = sorted(range(len(links)), key=lambda place: _expendability(links[place]))
+    reason = (
+        f"Left out: a set holds {ELASTICSEARCH_RULES:,} rules. Use --format solr or, if yours holds more, --no-limits."
+    )
+    for place in ranked[ELASTICSEARCH_RULES:]:
+        export.lose("limit", links[place].inputs, reason, links[place].entry)
+    return [links[place] for place in sorted(ranked[:ELASTICSEARCH_RULES])]
+
+
+def _expendability(link: Link) -> tuple[bool, bool]:
+    """When not all fits, mined sets go before the user's own, and ambiguous terms before clear ones."""
+    entry = link.entry
+    return (len(entry.new) == len(entry.terms), not link.mutual) if isinstance(entry, SynonymSet) else (False, False)
 
 
 def write_elasticsearch(export: Export) -> Iterator[str]:
@@ -99,13 +112,12 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
     # Of two keys that fold alike Meilisearch would keep only one list, so they share a spelling.
     added = expansions(export.links(), export, lambda t: spellings.setdefault(without_accents(t.lower()), t.lower()))
     sizes = {term: _meilisearch_words(term) for term in spellings.values()}
+    for term, link in {term: link for others in added.values() for term, link in others.items()}.items():
+        if _PHRASE_BREAK.search(term):
+            reason = "Written, but found only without its punctuation, at which Meilisearch ends a phrase."
+            export.lose("phrase-break", [term], reason, link.entry)
     for term, others in added.items():
         entry: Entry = next(iter(others.values())).entry
-        if _PHRASE_BREAK.search(term):
-            reason = (
-                "Written, but its synonyms find it only without its punctuation, at which Meilisearch ends a phrase."
-            )
-            export.lose("phrase-break", [term], reason, entry)
         if sizes[term] > MEILISEARCH_KEY_WORDS:
             reason = f"Its synonyms find it, but it finds none: a key has {MEILISEARCH_KEY_WORDS} words at most."
             export.lose("limit", [term], reason, entry)
@@ -120,12 +132,23 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
                 break
             kept.append(other)
         lists[term] = sorted(kept)
+    room = MEILISEARCH_BYTES - 4
+    for term in sorted(lists, key=lambda term: min(map(_expendability, added[term].values()))) if export.limits else ():
+        room -= len(_meilisearch_line(term, lists[term]).encode(errors="replace")) + 2
+        if room < 0:
+            reason = "It finds no synonyms: Meilisearch 1.5 takes 2 MiB of them. If yours takes more, use --no-limits."
+            export.lose("limit", [term], reason, next(iter(added[term].values())).entry)
+            del lists[term]
     return lists
+
+
+def _meilisearch_line(term: str, others: list[str]) -> str:
+    return f"{dump(term)}:[{','.join(map(dump, others))}]"
 
 
 def write_meilisearch(export: Export) -> Iterator[str]:
     """The body of `PUT /indexes/NAME/settings/synonyms`."""
-    return _listed("{", (f"{dump(term)}: {dump(others)}" for term, others in meilisearch_lists(export).items()), "}\n")
+    return _listed("{", starmap(_meilisearch_line, meilisearch_lists(export).items()), "}\n")
 
 
 def write_typesense(export: Export) -> Iterator[str]:

@@ -42,6 +42,8 @@ class Export:
     phase: Literal["search", "index"] = "search"
     only_new: bool = False
     weights: Mapping[frozenset[str], float] = field(default_factory=dict)
+    limits: bool = True
+    """Whether to cut the export to the size that every version of the engine takes."""
     check: Check = lambda term, analyzer: None
     """The target's own objection to a term."""
     losses: list[Loss] = field(default_factory=list)

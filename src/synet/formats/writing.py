@@ -73,6 +73,7 @@ def prepare(
     phase: Literal["search", "index"] = "search",
     only_new: bool = False,
     weights: Mapping[frozenset[str], float] | None = None,
+    limits: bool = True,
 ) -> Export:
     """Check the options against the format, and put the entries in their stable order."""
     format = format_name(format)
@@ -93,7 +94,7 @@ def prepare(
         tuple(sorted(rules, key=lambda rule: (_sort_key(rule.inputs), _sort_key(rule.outputs), rule.phase))),
     )
     ambiguous = ambiguous or next(iter(target.ambiguous), "two-way")
-    return Export(ordered, analyzer, ambiguous, phase, only_new, weights or {}, target.check)
+    return Export(ordered, analyzer, ambiguous, phase, only_new, weights or {}, limits, target.check)
 
 
 def _sort_key(terms: tuple[str, ...]) -> str:
@@ -125,6 +126,7 @@ def write_synonyms(
     - `ambiguous`: `one-way`, `two-way` or `drop`, for a term that is in several sets.
     - `phase`: `search` for the sets and search-time rules, `index` for the index-time rules.
     - `only_new`: only the sets that gained terms; in SKOS and tables, only the new labels.
+    - `limits`: false to write more than older versions of Elasticsearch and Meilisearch take.
     - `weights`: the probability of each pair of terms, for Querqy. A project has its own.
     """
     format = format_name(format)
@@ -177,7 +179,9 @@ def is_ours(path: Path, format: str) -> bool:
             if FORMATS[format].mark:
                 return False
             as_read: Any = "two-way" if format == "meilisearch" else None
-            again = FORMATS[format].write(prepare(read_synonyms(path, format=format), format, ambiguous=as_read))
+            again = FORMATS[format].write(
+                prepare(read_synonyms(path, format=format), format, ambiguous=as_read, limits=False)
+            )
         except SynetError:
             return False
         return "".join(again) == opening + stream.read()
