@@ -1,11 +1,13 @@
 """A process is killed outright, at a chosen SQL statement or at whatever moment, and the project must be whole."""
 
 import pickle
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+import synet
 from synet.project import Project, is_project
 from synet.records import SynonymSet
 
@@ -90,3 +92,23 @@ def test_no_acknowledged_decision_is_lost_to_a_kill(project):
     kept = Project(project.folder).decisions()
     assert acknowledged <= {decision.id for decision in kept}
     assert project.lookup("sofa").senses[0].synonyms == ("couch", *(decision.left[0] for decision in kept))
+
+
+def test_decisions_and_ids_outlast_a_killed_rerun_new_documents_and_the_derived_files(examples, tmp_path, senses):
+    project = synet.mine(examples / "corpus" / "kitchen.jsonl", tmp_path)
+    assert project.explain("eggplant", "aubergine").synonyms
+    project.decide("reject", "eggplant", "aubergine")
+    project.decide("accept", "spud", "tater")
+    before = state(project)
+
+    command = [sys.executable, "-m", "synet", "mine", examples / "corpus", "-o", tmp_path]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as rerun:
+        rerun.stderr.readline()
+        rerun.kill()
+    assert (rerun.returncode, state(project)) == (-9, before)
+
+    shutil.rmtree(tmp_path / "derived")
+    project = synet.mine(examples / "corpus", tmp_path)
+    assert not project.explain("eggplant", "aubergine").synonyms
+    assert senses(project, "spud") == ["spud tater"]
+    assert {one.id for one in before[0].sets} < {one.id for one in project.thesaurus().sets}
