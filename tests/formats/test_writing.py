@@ -53,10 +53,11 @@ def test_shared_inflections_and_abbreviations_do_not_make_one_sense():
     assert not preview([["st", "str", "street"], ["st", "str", "strand"]], "street").finds
 
 
-def test_a_sense_with_only_ambiguous_terms_is_kept_and_reported():
-    chain = [["aa", "bb"], ["bb", "cc"], ["cc", "dd"]]
-    assert "bb, cc" in rules(chain)
-    assert ("ambiguous-two-way", "bb") in lost(chain)
+def test_a_sense_with_only_ambiguous_terms_leads_to_its_longest():
+    chain = [["transfer mode", "ATM"], ["ATM", "cash machine"], ["cash machine", "cashpoint"]]
+    assert preview(chain, "ATM").finds == ("cash machine", "transfer mode")
+    assert preview(chain, "cash machine").finds == ("cashpoint",)
+    assert ("ambiguous-found", "cash machine") in lost(chain)
 
 
 def test_common_words_and_lost_symbols_are_left_out_unless_the_analyzer_keeps_them():

@@ -103,6 +103,9 @@ def audit(
         findings += meaning.check_mixed_senses([group for group in thesaurus.sets if id(group) not in opposed], judge)
     findings += (ambiguous := list(bridges.check_bridges(senses, judge, by_sense=reading.format == "mythes")))
     findings += bridges.check_closure(senses, ambiguous)
+    if project:
+        # The lines in a project are those of the files that it was given.
+        findings = [replace(finding, lines=()) for finding in findings]
     if log:
         findings = [replace(finding, searches=log.searches(finding.terms)) for finding in findings]
     return Audit(sorted(findings, key=worst_first), thesaurus, reading.text if reading.format == "solr" else None)

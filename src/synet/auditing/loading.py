@@ -86,7 +86,7 @@ def check_target(thesaurus: Thesaurus, target: str | None, analyzer: Analyzer) -
         entries[entry.line].append(entry)
     grouped: dict[tuple[str, str, tuple[str, ...]], list[Loss]] = defaultdict(list)
     for loss in export.losses:
-        if loss.kind not in ("ambiguous-one-way", "ambiguous-two-way", "other-phase"):
+        if loss.kind not in ("ambiguous-one-way", "ambiguous-found", "other-phase"):
             own = loss.kind in _REMEDIES and loss.kind != "limit"
             grouped[loss.kind, loss.reason if own or loss.kind == "limit" else "", loss.terms if own else ()].append(
                 loss

@@ -20,6 +20,13 @@ Refusal = tuple[str, str]
 Check = Callable[[str, Analyzer], Refusal | None]
 
 
+_OUTCOMES = {
+    "one-way": ("ambiguous-one-way", "Written one-way, so it finds its synonyms and they do not find it"),
+    "two-way": ("ambiguous-found", "Its synonyms find it, and so its other senses too"),
+    "drop": ("ambiguous-dropped", "Left out"),
+}
+
+
 class Link(NamedTuple):
     """A query for any of `inputs` is replaced by all of `outputs`."""
 
@@ -112,29 +119,26 @@ class Export:
     def _ambiguous_links(
         self, group: SynonymSet, terms: tuple[str, ...], classes: dict[frozenset[int], list[str]], senses: "Senses"
     ) -> Iterator[Link]:
-        narrowest = min(classes, key=len)
-        anchored = all(narrowest <= other for other in classes)
-        if self.ambiguous == "drop":
-            clear = tuple(classes[narrowest]) if len(narrowest) == 1 else ()
-            links = [Link(clear, clear, group)] if len(clear) > 1 else []
-            kind, outcome = "ambiguous-dropped", "Left out"
-        elif self.ambiguous == "two-way" or not anchored:
-            # Where every term is ambiguous no direction is safe, and no term with a single sense is harmed.
-            clear = tuple(classes[narrowest]) if anchored else ()
-            links = [Link(terms, terms, group)]
-            kind, outcome = "ambiguous-two-way", "Written two-way, so its synonyms find its other senses too"
-        else:
-            clear, links = tuple(classes[narrowest]), []
-            for own in sorted(classes, key=len):
-                inputs = tuple(classes[own])
-                others = [term for theirs, some in classes.items() if theirs < own for term in some]
-                if len(inputs) + len(others) > 1:
-                    links.append(Link(inputs, inputs + in_order(others, group.preferred), group))
-            kind, outcome = "ambiguous-one-way", "Written one-way, so it finds its synonyms and they do not find it"
+        # A sense needs a term that all its others find. If each has senses that another lacks, none is safe to find,
+        # and the longest is the least likely to mean something else.
+        lowest = [own for own in classes if not any(theirs < own for theirs in classes)]
+        anchor = max(lowest, key=lambda own: (max(map(len, classes[own])), -len(own)))
+        is_safe = len(lowest) == 1 and (self.ambiguous != "drop" or len(anchor) == 1)
+        clear = tuple(classes[anchor]) if is_safe else ()
         for term in terms:
             if term not in clear:
+                found = self.ambiguous == "two-way" or (self.ambiguous == "one-way" and term in classes[anchor])
+                kind, outcome = _OUTCOMES["two-way" if found else self.ambiguous]
                 self.lose(kind, [term], f"{outcome}: {senses.why_ambiguous(term)}.", group)
-        return iter(links)
+        if self.ambiguous != "one-way":
+            kept = clear if self.ambiguous == "drop" else terms
+            yield from [Link(kept, kept, group)] * (len(kept) > 1)
+            return
+        for own in sorted(classes, key=lambda own: (own != anchor, len(own))):
+            inputs = tuple(classes[own])
+            others = [t for theirs, some in classes.items() if theirs < own or theirs == anchor != own for t in some]
+            if len(inputs) + len(others) > 1:
+                yield Link(inputs, inputs + in_order(others, group.preferred), group)
 
 
 def link_id(link: Link) -> str:

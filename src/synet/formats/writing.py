@@ -189,7 +189,7 @@ def is_ours(path: Path, format: str) -> bool:
 
 _HEADINGS = {
     "ambiguous-one-way": "written one-way, being in several sets",
-    "ambiguous-two-way": "written two-way although in several sets",
+    "ambiguous-found": "in several sets, which their synonyms find in every sense",
     "ambiguous-dropped": "left out, being in several sets",
     "common-word": "left out as common words, which would flood results",
     "stop-word": "left out because of stop words",
