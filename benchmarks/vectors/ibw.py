@@ -13,7 +13,7 @@ from benchmarks import ROOT
 from benchmarks.vectors import projects
 from benchmarks.vectors.glove import train_glove
 from synet.dataset import read_synsets
-from synet.evaluation.ranking import Gold, bootstrap, gold_key, score_lists, summarise
+from synet.evaluation.ranking import Gold, bootstrap, score_lists, summarise
 from synet.evaluation.ratings import in_vocabulary, read_ratings, spearman
 from synet.evaluation.study import write_study
 from synet.neighbours import find_neighbours
@@ -21,6 +21,7 @@ from synet.neighbours.intimacy import Intimacy
 from synet.neighbours.speech import NOUN, parts_of_speech
 from synet.similar import Similar
 from synet.vectors import Vectors
+from synet.vectors.space import plain
 
 FOLDER = projects.FOLDER / "ibw"
 RATED = {
@@ -87,11 +88,11 @@ def wordnet_closeness():
     for group, pointers in read_synsets(projects.WORDNET):
         above[group.concept] = [pointer.concept for pointer in pointers if pointer.symbol in ("@", "@i", "&")]
         for term in group.terms:
-            senses.setdefault(gold_key(term), []).append(group.concept)
+            senses.setdefault(plain(term), []).append(group.concept)
 
     @cache
     def ancestors(word: str) -> dict[str, int]:
-        steps = dict.fromkeys(senses.get(gold_key(word), ()), 0)
+        steps = dict.fromkeys(senses.get(plain(word), ()), 0)
         queue = deque(steps)
         while queue:
             here = queue.popleft()
@@ -148,7 +149,7 @@ def compared_lists(words: list[str]) -> dict[str, dict[str, list[str]]]:
         "IBW": lists(skipgram(), words, 7, method="intimacy"),
         "word2vec": lists(skipgram(), words, 7, method="cosine"),
         "GloVe": lists(glove(), words, 7, method="cosine"),
-        "WordNet": {word: sorted(gold().synonyms.get(gold_key(word), ()))[:7] for word in words},
+        "WordNet": {word: sorted(gold().synonyms.get(plain(word), ()))[:7] for word in words},
     }
 
 

@@ -9,7 +9,7 @@ from benchmarks import DATA, RUNS
 from synet.corpus import TermStream, build_corpus, build_stream, read_documents
 from synet.encoder import default_encoder
 from synet.neighbours import Neighbours, find_neighbours
-from synet.ranker.evidence import Evidence, gather_evidence
+from synet.ranker.evidence import Evidence, assemble_evidence, gather_evidence
 from synet.ranker.model import load_model
 from synet.ranker.ranking import Ranking
 from synet.vectors import Vectors, train_vectors
@@ -56,6 +56,11 @@ def evidence(name: str) -> Evidence:
     if not (folder / "joins.npy").exists():
         gather_evidence(space, neighbours, stream(name), default_encoder(space.language)).save(folder)
     return Evidence.load(folder, space, neighbours)
+
+
+def without_encoder(name: str) -> Evidence:
+    full = evidence(name)
+    return assemble_evidence(full.vectors, full.neighbours, stream(name), None, full.place)
 
 
 def ranked_project(name: str) -> Path:

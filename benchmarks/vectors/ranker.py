@@ -9,11 +9,12 @@ import numpy as np
 from benchmarks import DATA
 from benchmarks.vectors import projects
 from benchmarks.vectors.ibw import markdown
-from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking, gold_key, partners
+from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking, partners
 from synet.evaluation.ratings import evaluate_ratings, read_ratings, spearman
 from synet.ranker import Ranking
 from synet.ranker.labels import dictionary_relations
 from synet.similar import Similar
+from synet.vectors.space import plain
 
 METHODS = "cosine", "intimacy", "learned"
 
@@ -38,7 +39,7 @@ def calibration_table(similar: Similar, gold: Gold) -> str:
     """How many of the test words' first ten terms are in the gold, by the probability that they were given."""
     queries = gold.queries(similar.vectors.terms, "test")
     answers = similar.lookup(queries)
-    pairs = [(match.score, gold_key(match.term) in queries[one.term]) for one in answers for match in one.similar]
+    pairs = [(match.score, plain(match.term) in queries[one.term]) for one in answers for match in one.similar]
     scores, listed = np.array(pairs).T
     rows = [["probability", "pairs", "mean", "in the gold"]]
     for low, high in pairwise([0, 0.05, 0.1, 0.2, 0.4, 0.6, 1]):
@@ -58,8 +59,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", choices=["wiki", "postgres", "moedict"])
     parser.add_argument("--sample", action="store_true", help="print suggestions to label instead")
+    parser.add_argument("--no-encoder", action="store_true")
     options = parser.parse_args()
     similar = Similar.open(projects.ranked_project(options.corpus))
+    if options.no_encoder:
+        similar.ranking = Ranking(projects.without_encoder(options.corpus), None)
     if options.sample:
         print(blind_sample(similar.ranking))
         return

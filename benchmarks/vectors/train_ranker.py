@@ -51,11 +51,6 @@ def as_vectors_file(full: Evidence, size: int, encoder: bool = True) -> Evidence
     return assemble_evidence(vectors, find_neighbours(vectors), None, full.encoded[:size] if encoder else None, None)
 
 
-def without_encoder(name: str) -> Evidence:
-    full = projects.evidence(name)
-    return assemble_evidence(full.vectors, full.neighbours, projects.stream(name), None, full.place)
-
-
 def english_views() -> list[View]:
     wiki, shard = projects.evidence("wiki"), View(projects.evidence("wiki-shard"), 4000, 1500)
     return [
@@ -64,7 +59,7 @@ def english_views() -> list[View]:
         View(projects.evidence("wiki-pages"), 2500, 1200),
         View(as_vectors_file(wiki, 40_000), 2000, 700),
         replace(shard, listed=800, unlisted=300, with_head=False),
-        View(without_encoder("wiki-shard"), 1000, 400),
+        View(projects.without_encoder("wiki-shard"), 1000, 400),
     ]
 
 
@@ -72,7 +67,7 @@ def chinese_views() -> list[View]:
     full = projects.evidence("moedict")
     return [
         View(full, 6000, 1500),
-        View(without_encoder("moedict"), 5000, 1200),
+        View(projects.without_encoder("moedict"), 5000, 1200),
         View(as_vectors_file(full, 15_000), 700, 200),
         View(as_vectors_file(full, 15_000, encoder=False), 700, 200),
     ]

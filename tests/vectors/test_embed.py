@@ -12,6 +12,7 @@ def test_the_kernel_takes_the_steps_of_plain_gradient_descent(dimensions, places
     random = np.random.default_rng(0)
     inputs, outputs = (random.standard_normal((rows, dimensions)) * 0.2 for rows in (30 * places, 30))
     targets, reaches = random.integers(30, size=(40, 6), dtype=np.int32), random.integers(1, 4, 40)
+    targets[:, 0] = np.arange(40) % 30
     starts, rate = np.array([0, 12, 12, 13, 40]), np.float32(0.05)
     fast = padded(inputs), padded(outputs)
     _train_sentences(*fast, targets, starts, reaches, rate)
@@ -28,8 +29,8 @@ def test_the_kernel_takes_the_steps_of_plain_gradient_descent(dimensions, places
         moves = errors @ outputs[row], errors.T @ inputs[context]
         np.add.at(inputs, np.array(context, int), rate * moves[0])
         np.add.at(outputs, row, rate * moves[1])
-    np.testing.assert_allclose(fast[0][:, :dimensions], inputs, atol=2e-3)
-    np.testing.assert_allclose(fast[1][:, :dimensions], outputs, atol=2e-3)
+    np.testing.assert_allclose(fast[0][:, :dimensions], inputs, atol=5e-4)
+    np.testing.assert_allclose(fast[1][:, :dimensions], outputs, atol=5e-4)
 
 
 def test_terms_that_stand_for_each_other_end_up_close(stream, planted):

@@ -57,7 +57,7 @@ def test_a_row_without_a_rating_is_named(tmp_path):
 
 def test_chinese_ratings_are_matched_in_either_script():
     similar = Similar(Vectors(["謹慎", "小心"], np.eye(2), "zh"))
-    assert in_vocabulary(similar, [RatedPair("谨慎", "小心", 4), RatedPair("大意", "小心", 0)]) == [("謹慎", "小心", 4)]
+    assert in_vocabulary(similar, [RatedPair("谨慎", "小心", 4), RatedPair("大意", "小心", 0)]) == [("谨慎", "小心", 4)]
 
 
 def test_the_commands_score_a_project(cli, project, planted, contrasted, tmp_path):

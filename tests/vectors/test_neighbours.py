@@ -86,7 +86,7 @@ def test_intimacy_follows_the_equation(clustered):
 
 
 def test_intimacy_keeps_to_the_part_of_speech_and_form():
-    terms = ["bird", "birds", "chirpy", "quickly", "Darwin", "fowl", "zxqv"]
+    terms = ["bird", "birds", "happy", "quickly", "Darwin", "fowl", "zxqv"]
     similar = Similar(Vectors(terms, np.random.default_rng(0).random((7, 4), np.float32)))
     assert {match.term for match in similar.lookup("bird")[0].similar} == {"fowl", "zxqv"}
     assert len(similar.lookup("bird", same_part_of_speech=False)[0].similar) == 6

@@ -95,8 +95,8 @@ def test_a_users_vectors_are_cut_to_the_corpus(tmp_path, stream):
     write_vectors(Vectors(["zebra", "monday", "CAR", "the"], MATRIX[:4]), tmp_path / "own.vec")
     adopt_vectors(tmp_path / "own.vec", stream, tmp_path / "kept")
     kept = Vectors.load(tmp_path / "kept")
-    assert kept.terms == ["the", "car", "Monday"]
-    assert (kept.matrix == MATRIX[[3, 2, 1]]).all()
+    assert kept.terms == ["the", "Monday", "car"]
+    assert (kept.matrix == MATRIX[[3, 1, 2]]).all()
 
     write_vectors(Vectors(TERMS, MATRIX), tmp_path / "own.vec")
     with pytest.raises(InputError, match="no vectors for the corpus"):

@@ -80,9 +80,10 @@ def sheet(
     force: Force = False,
 ) -> None:
     """Write a sheet on which people mark the methods' terms blind, and its key."""
-    from synet.evaluation.ranking import Gold, gold_key
+    from synet.evaluation.ranking import Gold
     from synet.evaluation.study import key_path, write_study
     from synet.similar import Similar
+    from synet.vectors.space import plain
 
     wanted, lists = read_terms(words), {}
     for source in sources:
@@ -95,7 +96,7 @@ def sheet(
             lists[name] = {answer.term: [match.term for match in answer.similar] for answer in answers}
     if gold is not None:
         synonyms = Gold.read(gold).synonyms
-        lists[gold.name] = {word: sorted(synonyms.get(gold_key(word), ()))[:top] for word in wanted}
+        lists[gold.name] = {word: sorted(synonyms.get(plain(word), ()))[:top] for word in wanted}
     rows = write_study(lists, output, force=force)
     note(f"Wrote {rows:,} pairs to {output}. Give each rater a copy, and keep {key_path(output)} from them.")
 

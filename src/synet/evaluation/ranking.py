@@ -12,7 +12,7 @@ import numpy as np
 
 from synet.errors import SynetError
 from synet.similar import Method, Similar
-from synet.words import fold
+from synet.vectors.space import plain
 
 Split = Literal["all", "train", "test"]
 QUERY_WORDS = 20_000
@@ -48,11 +48,6 @@ def bootstrap(statistic: Callable[..., Any], *columns: np.ndarray) -> Estimate:
         return Estimate(float(statistic(*columns)), *np.quantile(values, [0.025, 0.975]).tolist())
 
 
-def gold_key(term: str) -> str:
-    """A term as it is compared with the gold: in any case, and with `_` for a space."""
-    return fold(term).replace("_", " ")
-
-
 def is_test_word(word: str) -> bool:
     """Whether a word is in the third of all words that no ranker learns from."""
     return zlib.crc32(word.lower().encode()) % 3 == 0
@@ -62,7 +57,7 @@ def partners(groups: Iterable[Sequence[str]]) -> dict[str, set[str]]:
     """For each term, the others that share a group with it."""
     others = defaultdict(set)
     for group in groups:
-        keys = set(map(gold_key, group))
+        keys = set(map(plain, group))
         for key in keys:
             others[key] |= keys - {key}
     return dict(others)
@@ -91,7 +86,7 @@ class Gold:
 
     def queries(self, terms: Sequence[str], split: Split = "all", words: int = QUERY_WORDS) -> dict[str, set[str]]:
         """Those of the first `words` single words that have a synonym among `terms`, each with those synonyms."""
-        vocabulary = dict.fromkeys(map(gold_key, terms))
+        vocabulary = dict.fromkeys(map(plain, terms))
         frequent = islice((key for key in vocabulary if " " not in key), words)
         wanted = (word for word in frequent if split == "all" or is_test_word(word) == (split == "test"))
         answers = {word: {other for other in self.synonyms.get(word, ()) if other in vocabulary} for word in wanted}
@@ -102,7 +97,7 @@ def score_lists(lists: Iterable[Sequence[str]], queries: Mapping[str, set[str]],
     """For each query: whether its first term is a synonym, F(k) = 2 hits / (k + synonyms), and whether an antonym."""
     rows = []
     for terms, (query, synonyms) in zip(lists, queries.items(), strict=True):
-        keys = [gold_key(term) for term in terms[:20]]
+        keys = [plain(term) for term in terms[:20]]
         first = set(keys[:1])
         f_scores = [2 * len(synonyms.intersection(keys[:k])) / (k + len(synonyms)) for k in (10, 20)]
         rows.append([bool(first & synonyms), *f_scores, bool(first & gold.antonyms.get(query, set()))])

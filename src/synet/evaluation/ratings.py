@@ -12,7 +12,6 @@ from synet.evaluation.ranking import Estimate, bootstrap
 from synet.files import StrPath
 from synet.formats.sheets import read_sheet
 from synet.similar import Method, Similar
-from synet.words import simplify
 
 
 class RatedPair(NamedTuple):
@@ -59,17 +58,8 @@ def spearman(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def in_vocabulary(similar: Similar, pairs: Iterable[RatedPair]) -> list[RatedPair]:
-    """The pairs whose terms both have vectors, as the vocabulary spells them. Chinese is found in either script."""
-    vectors = similar.vectors
-    scripts = {simplify(term): term for term in reversed(vectors.terms)} if vectors.language == "zh" else {}
-
-    def spelling(term: str) -> str | None:
-        row = vectors.find(term)
-        return scripts.get(simplify(term)) if row is None else vectors.terms[row]
-
-    return [
-        RatedPair(a, b, rating) for left, right, rating in pairs if (a := spelling(left)) and (b := spelling(right))
-    ]
+    """The pairs whose terms both have vectors."""
+    return [pair for pair in pairs if None not in map(similar.vectors.find, (pair.left, pair.right))]
 
 
 def evaluate_ratings(

@@ -11,7 +11,7 @@ from pathlib import Path
 from synet.dataset import read_synsets
 from synet.evaluation.ranking import is_test_word
 from synet.files import open_text
-from synet.ranker.spelling import plain
+from synet.vectors.space import plain
 from synet.words import lemma
 
 Couple = tuple[str, str]

@@ -18,9 +18,8 @@ from synet.progress import bar, note
 from synet.ranker.evidence import Evidence, gather_evidence
 from synet.ranker.features import Guests, candidates, likely_pairs, pair_features
 from synet.ranker.model import load_model
-from synet.ranker.spelling import plain
 from synet.vectors import Vectors
-from synet.vectors.space import load_array, save_arrays
+from synet.vectors.space import load_array, plain, save_arrays
 from synet.words import are_variants, variant_key
 
 if TYPE_CHECKING:
@@ -112,8 +111,8 @@ class Ranking:
     def suggestions(self, limit: int | None = None, minimum: float = 0.05) -> list[Suggestion]:
         """The most probable pairs of the whole vocabulary.
 
-        A pair comes once, not once for each inflection. A term and a longer one that holds it (Brahms, Johannes
-        Brahms) are left out, since a search for the short one finds both.
+        A pair comes once, not once for each inflection. A term and a longer one that has all its words are left
+        out: a search for Brahms finds Johannes Brahms already, and sendQueryParams is not sendQuery.
         """
         terms, seen = self.evidence.vectors.terms, set()
         stem = Stemmer("english").stemWord
@@ -167,7 +166,8 @@ class Ranking:
 
 
 def _one_holds_other(left: str, right: str) -> bool:
-    short, long = sorted((set(re.split(r"[\s-]+", plain(term))) for term in (left, right)), key=len)
+    spaced = (re.sub(r"-|(?<=[a-z])(?=[A-Z])", " ", term) for term in (left, right))
+    short, long = sorted((set(plain(term).split()) for term in spaced), key=len)
     return short < long
 
 

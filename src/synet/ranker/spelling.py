@@ -10,7 +10,8 @@ import numpy as np
 
 from synet.neighbours import speech
 from synet.simd import kernel
-from synet.words import fold, lemma, simplify, variant_key
+from synet.vectors.space import plain
+from synet.words import lemma, variant_key
 
 _LETTERS = 40
 _MOST_ALIKE = 60
@@ -23,11 +24,6 @@ _COMPARISONS = (
     *("edits", "edit_share", "prefix", "suffix", "rest_short", "rest_long", "letter_short", "letter_long"),
     *("end_short", "end_long", "subsequence", "shared_letters"),
 )
-
-
-def plain(term: str) -> str:
-    """A term in one case and one script, with a space for each `_`."""
-    return simplify(fold(term)).replace("_", " ")
 
 
 def _initials(words: list[str]) -> str:

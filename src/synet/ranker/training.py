@@ -12,8 +12,8 @@ from synet.ranker.evidence import Evidence
 from synet.ranker.features import Guests, candidates, feature_matrix, pair_features
 from synet.ranker.head import RELATIONS, RelationHead
 from synet.ranker.labels import Labels, is_held_out
-from synet.ranker.spelling import plain
 from synet.threads import thread_count
+from synet.vectors.space import plain
 from synet.words import lemma
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from synet.files import StrPath, write_atomically
-from synet.words import fold, has_han
+from synet.words import fold, has_han, simplify
 
 
 def save_arrays(folder: StrPath, **arrays: np.ndarray) -> None:
@@ -30,8 +30,9 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.where(lengths > 0, lengths, np.float32(1))[:, None]
 
 
-def _loosely(term: str) -> str:
-    return " ".join(fold(term).replace("_", " ").split())
+def plain(term: str) -> str:
+    """A term in one case and one Chinese script, with a space for each `_`."""
+    return " ".join((term.lower() if term.isascii() else simplify(fold(term))).replace("_", " ").split())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,9 +55,9 @@ class Vectors:
         return unit_rows(self.matrix)
 
     def find(self, term: str) -> int | None:
-        """The row of a term or, failing that, of its most frequent spelling in any case. `_` may stand for a space."""
+        """The row of a term or, failing that, of the most frequent term that is the same in `plain` form."""
         row = self._rows.get(term)
-        return self._loose_rows.get(_loosely(term)) if row is None else row
+        return self._loose_rows.get(plain(term)) if row is None else row
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -64,7 +65,7 @@ class Vectors:
 
     @cached_property
     def _loose_rows(self) -> dict[str, int]:
-        return {_loosely(self.terms[row]): row for row in reversed(range(len(self)))}
+        return {plain(self.terms[row]): row for row in reversed(range(len(self)))}
 
     def save(self, folder: StrPath) -> None:
         """Keep the vectors in a folder, as a project does."""
