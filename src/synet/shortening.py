@@ -21,7 +21,7 @@ def looks_short(term: str) -> bool:
 
 
 def abbreviation_fit(short: str, long: str) -> float:
-    """1 when the letters of `short` are the initials of `long`, less for each liberty taken, and 0 if they are not in it."""
+    """1 when the letters of `short` are the initials of `long`, less for each liberty, and 0 if not in it."""
     if re.fullmatch(r".*[A-Z\d]s", short):
         short = short[:-1]
     letters = [c for c in without_accents(short).lower() if c.isalnum()]

@@ -97,9 +97,9 @@ def test_expand_needs_no_corpus(cli, tmp_path):
 
 def test_another_language_gets_no_english_guesses(tmp_path):
     text = (
-        "Die Deutsche Bahn (DB) fährt jeden Tag mit vielen Zügen durch das ganze Land, also auch nachts, und sie bringt "
-        "dabei sehr viele Menschen zur Arbeit oder in die Ferien, wenn sie nicht gerade wieder einmal zu spät kommt. "
-        "Wer mit ihr reist, der braucht also etwas zu lesen und viel Geduld."
+        "Die Deutsche Bahn (DB) fährt jeden Tag mit vielen Zügen durch das ganze Land, also auch nachts, und sie "
+        "bringt dabei sehr viele Menschen zur Arbeit oder in die Ferien, wenn sie nicht gerade wieder einmal "
+        "zu spät kommt. Wer mit ihr reist, der braucht also etwas zu lesen und viel Geduld."
     )
     project = synet.mine([text], tmp_path / "p")
     assert not sets_of(project)

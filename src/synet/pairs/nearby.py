@@ -20,10 +20,11 @@ _RESPELLED = 0.95
 
 def neighbour_pairs(ranking: "Ranking") -> list[Pair]:
     """The ranker's best pairs. Being used alike is too little to accept a pair on, so all are suggested."""
+    best = ((one.left, one.right, one.probability) for one in ranking.suggestions(_SUGGESTIONS) if not one.variant)
     return [
         Pair(left, right, round(probability, 4), "neighbour", "suggested", kind_of(left, right), reason="used alike")
-        for left, right, probability, variant in ranking.suggestions(_SUGGESTIONS)
-        if not variant and not differ_in_number(left, right)
+        for left, right, probability in best
+        if not differ_in_number(left, right)
     ]
 
 

@@ -13,11 +13,12 @@ _FORMERLY = r"(?:formerly|previously|originally|historically|now|later|once|then
 _FORMALLY = r"(?:officially|formally|properly|technically|scientifically|in full)"
 _ADVERBS = rf"(?:(?:also|more|most|less|still|{_OFTEN}|{_FORMERLY}|{_FORMALLY}) )*"
 _CUES = {
-    "spelled": rf"{_ADVERBS}(?:spelled|spelt|romani[sz]ed|transliterated|anglici[sz]ed|latini[sz]ed|styli[sz]ed)(?: as)?"
+    "spelled": rf"{_ADVERBS}(?:spelled|spelt|transliterated|(?:roman|anglic|latin|styl)i[sz]ed)(?: as)?"
     rf"|(?:also|{_OFTEN}) (?:written|rendered)(?: as)?|alternat\w+ (?:spelling|name)s?",
     "shortened": rf"{_ADVERBS}(?:abbreviated(?: as| to)?|shortened to)|abbr(?:ev)?\.|abbreviation|acronym"
     r"|short for|stands for|standing for|an? (?:abbreviation|acronym|initialism) (?:of|for)",
-    "equated": r"(?:just |simply )?(?:an? |another )(?:\w+ )?(?:synonym|alias) (?:for|of)|synonymous with(?= [^ ]+(?: [^ ]+)?[.,;)])|syn\."
+    "equated": r"(?:just |simply )?(?:an? |another )(?:\w+ )?(?:synonym|alias) (?:for|of)|syn\."
+    r"|synonymous with(?= [^ ]+(?: [^ ]+)?[.,;)])"
     r"|(?:just |simply )?(?:another|an? (?:alternat\w+|older|old|common)) (?:name|term|word|spelling) (?:for|of)",
     "also": rf"{_ADVERBS}(?:also|otherwise|alternatively|alternately) {_ADVERBS}{_NAMED}|known also as"
     r"|a\.k\.a\.?|aka|AKA|alias",
@@ -36,7 +37,8 @@ _CUE = re.compile(
 )
 
 TRIGGERS = (
-    r"known[ ,]|called|referred to|termed|(?:nick|re|also |[,(] ?)named|dubbed|spel(?:led|t|ling)|abbr|acronym|initialism",
+    r"known[ ,]|called|referred to|termed|(?:nick|re|also |[,(] ?)named|dubbed|spel(?:led|t|ling)",
+    r"abbr|acronym|initialism",
     r"short(?:ened)? (?:for|to)|stand(?:s|ing) for|synonym|alias|(?:name|term|word) for|a\.k\.a|[ (](?:aka|AKA) ",
     r"[,(;] ?(?:also|formerly|formally|previously|originally|now|modern|present-day|officially|born [^0-9]|styl|syn\.)",
     r"[,(;] ?(?:colloquially|informally|in full|transliterated|[a-z]+(?:i[sz]ed| name| written| rendered))",
@@ -44,7 +46,7 @@ TRIGGERS = (
     r"^[^;]+ or [^,;]+ (?:is|are|was|were) (?:an?|the|one) ",
     r"^[^,;()]+ \([^()]+\) (?:is|are|was|were) ",
 )
-"""Only the sentences that match one of these are read. Polars runs several simple expressions faster than one long one."""
+"""Only the sentences that match one of these are read. Polars is far slower with one long expression."""
 
 _LINKING = COPULAS | {"which", "who", "that", "and", "but", "became", "become", "or", "also"}
 _NO_NAME = re.compile(r"\d|(?:an?|January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)$")

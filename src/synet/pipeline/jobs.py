@@ -33,10 +33,11 @@ def mine(
     """Find the synonyms in a corpus, and save them with their evidence in the project folder `output`.
 
     `corpus` is a path, an iterable of texts or records, a data frame, or a list of those. `known` is your own synonyms:
-    anything that `read_synonyms` takes, or a list of paths. No pair is found for a term in `blocklist`, and the terms in
-    the query log `queries` lead the review queue. `ray` is the address of a cluster to share the work with.
-    `settings` are the fields of `Settings`. Running it again on the same
-    folder does only what has changed, and keeps every decision.
+    anything that `read_synonyms` takes, or a list of paths. No pair is found for a term in `blocklist`, and the terms
+    in the query log `queries` lead the review queue. `ray` is the address of a cluster to share the work with.
+    `settings` are the fields of `Settings`.
+
+    Running it again on the same folder does only what has changed, and keeps every decision.
     """
     from synet.impact import QueryLog
     from synet.pipeline.running import run
