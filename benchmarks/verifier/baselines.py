@@ -22,18 +22,14 @@ def two_steps(pairs: Groups) -> list[tuple[str, str]]:
     return [ends for bridge in graph for ends in combinations(graph[bridge], 2)]
 
 
-def watset(pairs: Groups, *, local_steps: int = 1) -> list[list[str]]:
+def watset(pairs: Groups) -> list[list[str]]:
     """Watset (Ustalov et al. 2019), with Chinese Whispers for both of its steps.
 
-    Each term's neighbourhood is clustered into senses, each edge is moved to the two senses that hold it, and the
-    graph of senses is clustered. The paper's neighbourhood is the adjacent terms. In a tree none of those are
-    joined, so `local_steps=2` also lets two of them be joined through a third term.
+    Each term's neighbours are clustered into senses, each edge is moved to the two senses that hold it, and the graph
+    of senses is clustered. It needs triangles, which a tree lacks, so it is also run with the two-step pairs added.
     """
     graph = nx.Graph(map(tuple, pairs))
-    senses = {}
-    for term in graph:
-        around = nx.single_source_shortest_path_length(graph, term, local_steps).keys() - {term}
-        senses[term] = _whispers(graph.subgraph(around))
+    senses = {term: _whispers(graph.subgraph(graph[term].keys() - {term})) for term in graph}
     sense_graph = nx.Graph(((a, senses[a][b]), (b, senses[b][a])) for a, b in graph.edges if a != b)
     return _clusters(_whispers(sense_graph), lambda sense: sense[0])
 

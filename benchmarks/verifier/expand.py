@@ -29,7 +29,7 @@ def main(split: str = "test") -> None:
         "all two-step pairs": baselines.two_steps,
         "Chinese Whispers": baselines.whispers,
         "Watset": baselines.watset,
-        "Watset, neighbourhoods of two steps": lambda pairs: baselines.watset(pairs, local_steps=2),
+        "Watset, two-step pairs added": lambda pairs: baselines.watset([*pairs, *baselines.two_steps(pairs)]),
         "synet, no corpus and no encoder": lambda pairs: senses(pairs, with_corpus=False, encoder="none"),
         "synet, no corpus": lambda pairs: senses(pairs, with_corpus=False),
         "synet": senses,

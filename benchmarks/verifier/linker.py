@@ -28,7 +28,6 @@ from synet.verifier.columns import Columns
 from synet.verifier.features import join
 
 Pieces = list[list[str]]
-_LARGEST_COMPONENT = 1000
 
 
 def tree(terms: list[str], generator: random.Random) -> Pieces:
@@ -67,9 +66,9 @@ def exercises() -> Iterator[Exercise]:
         ("zh", "without", style, 1.0, with_corpus, with_encoder)
         for style, with_corpus, with_encoder in ((tree, True, False), (star, False, False), (lines, True, False))
     ]
+    plans += [("en", "wikidata", tree, 0.4, True, True), *[("en", "wordnet", tree, 1.0, True, True)] * 2]
     for source in data.SOURCES["en"]:
         plans += [
-            ("en", source, tree, 0.5, True, True),
             ("en", source, tree, 0.2, False, True),
             ("en", source, tree, 0.1, True, False),
             ("en", source, star, 0.1, True, True),
@@ -81,7 +80,7 @@ def exercises() -> Iterator[Exercise]:
         generator = random.Random(seed)
         groups = data.groups(source, "train")
         # Groups that share a term are drawn together, so that bridges stay as ambiguous as they are.
-        drawn = {t for c in components(groups) if len(c) < _LARGEST_COMPONENT and generator.random() < share for t in c}
+        drawn = {t for c in components(groups) if generator.random() < share for t in c}
         pieces = [
             SynonymSet(tuple(piece), line=number)
             for number, terms in enumerate(groups)
@@ -124,7 +123,7 @@ def fit(met: list[tuple[Columns, np.ndarray]], rounds: int) -> Trees:
 def main() -> None:
     prepared = list(exercises())
     first = fit([rows for exercise in prepared for rows in practise(exercise, None)], 200)
-    fit([rows for exercise in prepared for rows in practise(exercise, first)], 500).save(LINKER)
+    fit([rows for exercise in prepared for rows in practise(exercise, first)], 900).save(LINKER)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ class Linker:
     trees: Trees
     threshold: float
     found_threshold: float
+    allowance: float
+    """How far, in log odds, the trees may go beyond the verifier for known groups. For found pairs they may not."""
 
     def score(self, graph: SenseGraph, couples: Sequence[Couple]) -> np.ndarray:
         """The probability that each two senses are one. The trees are asked only where the rules leave it open."""
@@ -41,9 +43,8 @@ class Linker:
         if rows:
             columns = graph.columns([couples[row] for row in rows])
             log_odds = self.trees.log_odds(columns)
-            # The trees learned how often known pairs share a sense. For found pairs, the verifier must agree.
-            found = [_is_found(between[row]) for row in rows]
-            chances[rows] = expit(np.where(found, np.minimum(log_odds, columns["verdicts.mean"]), log_odds))
+            ceiling = columns["verdicts.mean"] + [0.0 if _is_found(between[row]) else self.allowance for row in rows]
+            chances[rows] = expit(np.minimum(log_odds, ceiling))
         return chances
 
     def permit(self, graph: SenseGraph, couple: Couple, chance: float) -> bool:
@@ -70,6 +71,11 @@ class Linker:
         return self.found_threshold if _is_found(graph.links(couple)) else self.threshold
 
 
+def allowance_for(groups: int) -> float:
+    """In a large file, a bridge that shows no second sense probably has none. In a short one, that says nothing."""
+    return float(np.interp(np.log10(max(groups, 1)), (2, 4), (-0.4, 2.0)))
+
+
 def _is_found(links: Sequence[Link]) -> bool:
     return any(link.found for link in links)
 
@@ -81,8 +87,8 @@ def _is_ruled_in(links: Sequence[Link]) -> bool:
 def _objection(graph: SenseGraph, couple: Couple) -> str:
     """The rule on short forms, applied to all of two senses' terms: a sense may have gained a long form by now."""
     links = graph.links(couple)
-    if not _is_found(links) or _is_ruled_in(links):
+    if _is_ruled_in(links):
         return ""
-    first, second = (graph.senses[number].terms.keys() for number in couple)
+    first, second = (graph.senses[number].terms for number in couple)
     bridges = dict.fromkeys(link.triple.bridge for link in links)
-    return next(filter(None, (objection(first - second, bridge, second - first) for bridge in bridges)), "")
+    return next(filter(None, (objection(first, bridge, second, found=_is_found(links)) for bridge in bridges)), "")

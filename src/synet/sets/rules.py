@@ -1,4 +1,4 @@
-"""The rules for links that rest on found pairs, where a wrong set costs more than a missed one."""
+"""Rules that settle a link without a model. Most are for found pairs, where a wrong set costs most."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,9 +8,11 @@ from rapidfuzz.fuzz import token_sort_ratio
 
 from synet.kinds import differ_in_number
 from synet.records import Triple
+from synet.shortening import abbreviation_fit, looks_short
 from synet.verifier.spelling import abbreviates, spell
 from synet.words import are_variants
 
+_INITIALS = 0.8
 _ALIKE, _ALIKE_NAMES = 80, 92
 
 
@@ -34,12 +36,21 @@ def rule_on(triple: Triple) -> Ruling | None:
     return Ruling(True, "variants of one term") if are_variants(triple.left, triple.right) else None
 
 
-def objection(lefts: Iterable[str], bridge: str, rights: Iterable[str]) -> str:
-    """Why the terms on two sides of a bridge must stay apart, however a model scores them. Empty if nothing does."""
-    firsts, seconds = ([term for term in side if _shortens(bridge, term)] for side in (lefts, rights))
+def objection(lefts: Iterable[str], bridge: str, rights: Iterable[str], *, found: bool = True) -> str:
+    """Why the terms on two sides of a bridge must stay apart, however a model scores them. Empty if nothing does.
+
+    Between the user's own groups, only an acronym with two readings is reason enough.
+    """
+    is_long = _shortens if found else _spells_out
+    firsts, seconds = ([term for term in side if is_long(bridge, term)] for side in (lefts, rights))
     if firsts and seconds and not any(_are_alike(first, bridge, second) for first in firsts for second in seconds):
         return f"{bridge} is short for different things"
     return ""
+
+
+@lru_cache(maxsize=1 << 16)
+def _spells_out(short: str, long: str) -> bool:
+    return looks_short(short) and abbreviation_fit(short, long) >= _INITIALS
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from synet.errors import SynetError
 from synet.records import Pair, SynonymSet
 from synet.sets.graph import SenseGraph
-from synet.sets.linker import LINKER, Linker
+from synet.sets.linker import LINKER, Linker, allowance_for
 from synet.sets.links import judge_links
 from synet.sets.merging import merge_senses
 from synet.sets.results import make_pairs, make_sets
@@ -44,7 +44,8 @@ def separate_senses(
     units = gather_units(groups, found)
     links = judge_links(units, found, corpus, verifier)
     graph = SenseGraph(units, links, corpus, getattr(verifier, "english_encoder", None))
-    linker = Linker(Trees.load(LINKER), threshold, max(threshold, found_threshold))
+    allowance = allowance_for(len(groups) if getattr(verifier, "knows_language", True) else 0)
+    linker = Linker(Trees.load(LINKER), threshold, max(threshold, found_threshold), allowance)
     chances = merge_senses(graph, linker.score, linker.permit)
     sets = list(make_sets(graph, units))
     verdicts = [(link, linker.verdict(graph, link, chances[link.units])) for link in links]

@@ -40,12 +40,13 @@ class Trees:
     def fit(
         cls, columns: Columns, labels: np.ndarray, weights: np.ndarray | None = None, *, rounds: int, **settings: Any
     ) -> "Trees":
-        import lightgbm
+        return cls(_boost(columns, list(columns), labels, weights, rounds, settings))
 
-        settings = _SETTINGS | {"min_data_in_leaf": min(60, max(2, len(labels) // 40))} | settings
-        table = lightgbm.Dataset(_stack(columns, list(columns)), labels, weight=weights, feature_name=list(columns))
-        booster = lightgbm.train(settings | {"num_threads": thread_count()}, table, rounds)
-        return cls(_compact(booster.model_to_string()))
+    def extended(
+        self, columns: Columns, labels: np.ndarray, weights: np.ndarray | None, *, rounds: int, **settings: Any
+    ) -> "Trees":
+        """These trees, and `rounds` more that mend their errors on new examples."""
+        return Trees(_boost(columns, self.names, labels, weights, rounds, settings, self._booster))
 
     @classmethod
     def load(cls, path: Path) -> "Trees":
@@ -64,6 +65,22 @@ class Trees:
         """A column that the trees know and `columns` lacks counts as unknown."""
         scores = self._booster.predict(_stack(columns, self.names), raw_score=True, num_threads=thread_count())
         return np.asarray(scores)
+
+
+def _boost(
+    columns: Columns,
+    names: list[str],
+    labels: np.ndarray,
+    weights: np.ndarray | None,
+    rounds: int,
+    settings: dict[str, Any],
+    start: Any = None,
+) -> str:
+    import lightgbm
+
+    fitted = {"min_data_in_leaf": min(60, max(2, len(labels) // 40)), "num_threads": thread_count()}
+    table = lightgbm.Dataset(_stack(columns, names), labels, weight=weights, feature_name=names)
+    return _compact(lightgbm.train(_SETTINGS | fitted | settings, table, rounds, init_model=start).model_to_string())
 
 
 def _compact(text: str) -> str:

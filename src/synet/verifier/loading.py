@@ -87,6 +87,7 @@ def load_verifier(
 
     main = shipped(language, encoder)
     if language not in DEFAULT_ENCODERS:
+        main.knows_language = False
         main.notice = (
             f"synet has no verifier for the language '{language}'. Triples are judged by spelling and by the words "
             "that their sentences share, with a model that learned from English and Chinese and is unmeasured here. "

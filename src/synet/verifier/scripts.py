@@ -24,7 +24,7 @@ class ScriptVerifier:
 
     def __init__(self, main: TreeVerifier, open_other: Callable[[], TreeVerifier], *, latin: bool) -> None:
         self.name, self.notice, self.english_encoder = main.name, main.notice, main.english_encoder
-        self._main, self._open_other, self._latin = main, open_other, latin
+        self.main, self._open_other, self._latin = main, open_other, latin
 
     @cached_property
     def _other(self) -> TreeVerifier:
@@ -33,7 +33,7 @@ class ScriptVerifier:
     def judge(self, triples: Sequence[Triple], corpus: "Corpus | None" = None) -> np.ndarray:
         own = np.array([is_latin(t.left, t.bridge, t.right) == self._latin for t in triples], bool)
         probabilities = np.empty(len(triples))
-        probabilities[own] = self._main.judge([triples[index] for index in np.flatnonzero(own)])
+        probabilities[own] = self.main.judge([triples[index] for index in np.flatnonzero(own)])
         if not own.all():
             probabilities[~own] = self._other.judge([triples[index] for index in np.flatnonzero(~own)])
         return probabilities

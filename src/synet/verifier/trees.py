@@ -40,6 +40,7 @@ class TreeVerifier:
         self.name, self.trees, self.manifest, self.encoder = name, trees, manifest, encoder
         self.english_encoder = encoder if manifest.encoder == DEFAULT_ENCODERS["en"] else None
         """The encoder, if it is the one whose cosines the linker of senses knows."""
+        self.knows_language = True
         self.notice = ""
         """What the user should know of this verifier's reach, if anything."""
 
