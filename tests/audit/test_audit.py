@@ -123,7 +123,7 @@ def test_the_command_guards_a_build(cli, faulty, tmp_path):
     ]
     assert {"kind": "ambiguous-bridge", "terms": ["mouse"], "lines": [3, 4]}.items() <= rows[1].items()
     assert "'rodent'" in rows[1]["message"]
-    assert "nothing found" in cli("audit", "-", "--encoder", "none", stdin="sofa, couch\n").stdout
+    assert "Nothing found" in cli("audit", "-", "--encoder", "none", stdin="sofa, couch\n").stdout
 
 
 def test_real_files(data, encoder):

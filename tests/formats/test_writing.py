@@ -97,6 +97,8 @@ def test_limits_are_reported():
     content, losses = render_synonyms(many, "elasticsearch")
     written = json.loads(content)["synonyms_set"]
     assert (len({rule["id"] for rule in written}), [loss.kind for loss in losses]) == (10_000, ["limit"] * 2)
+    with pytest.raises(SynetError, match="2,000 terms"):
+        text([[f"term{n}" for n in range(2001)]], "meilisearch")
     assert lost([["16:9", "widescreen"]], "querqy") == {("syntax", "16:9")}
     assert lost([["sofa", "chaise longue"]], "postgres-synonym") == {("phrase", "chaise longue")}
     for format in ("skos", "wordnet", "postgres-thesaurus"):

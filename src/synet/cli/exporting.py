@@ -212,8 +212,8 @@ def _print_audit(result: "Audit", source: str, show_all: bool) -> None:
             searches = f" ({finding.searches:,} searches)" if finding.searches else ""
             print(f"{Path(source).name}{':' * bool(lines)}{lines}: {finding.severity}: {finding.kind}{searches}")
             print(f"  {finding.message}\n  {finding.remedy}\n")
-    entries = f"{len(result.thesaurus.sets):,} sets and {len(result.thesaurus.rules):,} one-way rules"
-    print(f"{entries}: {f'{len(result):,} findings' if len(result) else 'nothing found'}.")
+    entries = len(result.thesaurus.sets) + len(result.thesaurus.rules)
+    print(f"Sets and rules: {entries:,}. " + (f"Findings: {len(result):,}." if len(result) else "Nothing found."))
     for (severity, kind), count in seen.items():
         hidden = not show_all and count > (3 if severity == "note" else 10)
         print(f"{count:7,}  {severity:8} {KINDS[kind]}{' (--all lists them all)' * hidden}")

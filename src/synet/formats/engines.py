@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import starmap
 from typing import Any
 
@@ -18,6 +19,7 @@ ELASTICSEARCH_RULES = 10_000
 MEILISEARCH_KEY_WORDS, MEILISEARCH_SYNONYMS, MEILISEARCH_WORDS = 3, 50, 100
 MEILISEARCH_WORD_BYTES, MEILISEARCH_BYTES = 250, 2 << 20
 TYPESENSE_VARIANTS = 200
+_WORD = re.compile(r"[^\W_]+")
 _PHRASE_BREAK = re.compile(r"\w\W*([.,] |[;!?()\[\]{}|])\W*\w")
 
 
@@ -102,7 +104,7 @@ def _meilisearch_words(term: str) -> int:
         import rjieba
 
         return sum(any(map(str.isalnum, word)) for word in rjieba.cut(term, False))
-    return len(Analyzer().words(term.replace("'", " ").replace(".", " ").replace("_", " ")))
+    return len(_WORD.findall(term))
 
 
 def meilisearch_lists(export: Export) -> dict[str, list[str]]:
@@ -110,7 +112,8 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
     spellings: dict[str, str] = {}
     lists = {}
     # Of two keys that fold alike Meilisearch would keep only one list, so they share a spelling.
-    added = expansions(export.links(), export, lambda t: spellings.setdefault(without_accents(t.lower()), t.lower()))
+    spell = cache(lambda term: spellings.setdefault(without_accents(term.lower()), term.lower()))
+    added = expansions(export.links(), export, spell)
     sizes = {term: _meilisearch_words(term) for term in spellings.values()}
     for term, link in {term: link for others in added.values() for term, link in others.items()}.items():
         if _PHRASE_BREAK.search(term):
@@ -134,7 +137,7 @@ def meilisearch_lists(export: Export) -> dict[str, list[str]]:
         lists[term] = sorted(kept)
     room = MEILISEARCH_BYTES - 4
     for term in sorted(lists, key=lambda term: min(map(_expendability, added[term].values()))) if export.limits else ():
-        room -= len(_meilisearch_line(term, lists[term]).encode(errors="replace")) + 2
+        room -= len(_meilisearch_line(term, lists[term]).encode(errors="replace")) + 2 if room >= 0 else 0
         if room < 0:
             reason = "It finds no synonyms: Meilisearch 1.5 takes 2 MiB of them. If yours takes more, use --no-limits."
             export.lose("limit", [term], reason, next(iter(added[term].values())).entry)

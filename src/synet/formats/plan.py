@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from synet.errors import InputError
 from synet.formats.analysis import Analyzer, Key, shortens
 from synet.formats.entries import Entry, Loss, entries_of, id_of, in_order, make_id, terms_of
 from synet.records import Rule, SynonymSet, Thesaurus
@@ -20,6 +21,7 @@ Refusal = tuple[str, str]
 Check = Callable[[str, Analyzer], Refusal | None]
 
 
+LARGEST_EXPANDED = 2000
 _OUTCOMES = {
     "one-way": ("ambiguous-one-way", "Written one-way, so it finds its synonyms and they do not find it"),
     "two-way": ("ambiguous-found", "Its synonyms find it, and so its other senses too"),
@@ -208,8 +210,13 @@ def _restates(first: set[Key], second: set[Key]) -> bool:
     return len(list(islice(filter(None, full), 2))) == 2
 
 
-def expansions(links: Iterable[Link], export: Export, spell: Callable[[str], str]) -> dict[str, dict[str, Link]]:
+def expansions(links: Sequence[Link], export: Export, spell: Callable[[str], str]) -> dict[str, dict[str, Link]]:
     """For engines that only add to a query: each input, under its spelling there, with the terms that it adds."""
+    if huge := next((link for link in links if len(link.inputs) * len(link.outputs) > LARGEST_EXPANDED**2), None):
+        problem = (
+            f"this format lists each term with every other, so a set may have {LARGEST_EXPANDED:,} terms. Split it."
+        )
+        raise InputError(huge.entry.source or f"The set of '{huge.inputs[0]}'", problem, huge.entry.line)
     added: dict[str, dict[str, Link]] = defaultdict(dict)
     for link in links:
         outputs = [spell(term) for term in link.outputs]
