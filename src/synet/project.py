@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from synet.errors import InputError
 from synet.files import StrPath
 from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
-from synet.store import journal, queue
+from synet.store import journal, queue, set_threshold
 from synet.store.database import get_setting, is_project, reading, writing
 from synet.store.decisions import Action, Contradiction, Decision
 from synet.store.explanation import Explanation, explain
@@ -15,9 +15,9 @@ from synet.store.graph import SenseGraph, sense_graph
 from synet.store.journal import Outcome
 from synet.store.lookup import Entry, complete_term, decided_findings, look_up
 from synet.store.nearby import thesaurus_near
-from synet.store.queue import ThresholdChange
 from synet.store.rows import Finding, rules_holding, select_contradictions, select_decisions, sets_holding, weigh
 from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
+from synet.store.threshold import ThresholdChange, spread, try_threshold
 
 if TYPE_CHECKING:
     from synet.formats import Loss, Preview
@@ -50,7 +50,7 @@ class Project:
 
     @property
     def threshold(self) -> float:
-        """The probability at which the last finished run accepted a pair."""
+        """The probability from which a found pair is accepted."""
         with reading(self.folder) as db:
             return float(get_setting(db, "threshold"))
 
@@ -104,12 +104,16 @@ class Project:
     def spread(self, steps: int = 20) -> list[int]:
         """A histogram of the probabilities of the undecided pairs that a threshold accepts or holds back."""
         with reading(self.folder) as db:
-            return queue.spread(db, steps)
+            return spread(db, steps)
 
     def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
         """The pairs that another threshold would add or drop. Nothing is changed."""
         with reading(self.folder) as db:
-            return queue.try_threshold(db, threshold, limit)
+            return try_threshold(db, threshold, limit)
+
+    def set_threshold(self, threshold: float) -> None:
+        """Accept found pairs from this probability up, without a rerun. Going back restores the sets exactly."""
+        set_threshold(self.folder, threshold, refresh=self._refreshes)
 
     def decide(
         self,

@@ -152,10 +152,13 @@ def test_search_threshold_query_and_text_that_looks_like_markup(project, serve, 
     expect(page.locator("main h2")).to_have_text("Would add 2 pairs")
     page.get_by_role("slider").fill("0.85")
     expect(page.locator("main h2")).to_have_text("Would drop 1 pair")
+    page.get_by_role("button", name="Apply 0.85").click()
+    expect(page.locator(".lead")).to_contain_text("from 0.85 up")
+    wait_for_file(project, "automobile, car, motorcar")
 
     press(page, "3")
     page.get_by_role("searchbox", name="Query").fill("red automobile")
-    expect(page.locator(".node.added")).to_have_text(["car", "lemon", "motorcar"])
+    expect(page.locator(".node.added")).to_have_text(["car", "motorcar"])
 
     press(page, "Escape t b r o m i n Enter")
     page.get_by_role("link", name="bromine").click()

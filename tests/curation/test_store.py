@@ -46,7 +46,7 @@ def test_the_queue_leads_with_likely_and_frequent_pairs_and_lists_each_once(proj
 @pytest.mark.parametrize("status", [None, "rejected"])
 def test_paging_through_a_search_equals_a_plain_filter(run, tmp_path, search, status):
     classes = cycle(product(("suggested", "rejected"), ("pattern", "neighbour", "transitive")))
-    pairs = [Pair(f"aT{n}", f"{n * 7}b", n / 400, *next(classes)[::-1]) for n in range(400)]
+    pairs = [Pair(f"aT{n}", f"{n * 7}b", n / 600, *next(classes)[::-1]) for n in range(400)]
     project, paged = run(tmp_path, [], pairs), []
     while page := project.pairs(status, search=search, after=paged[-1].rank if paged else 0, limit=9):
         paged += page

@@ -130,6 +130,12 @@ def routes(project: Project, changed: Callable[[], None]) -> APIRouter:
     def decide(action: Annotated[Action, Body()], left: Terms, right: Terms) -> Response:
         return report(project.decide(action, left, right, source="page"))
 
+    @router.post("/threshold")
+    def set_threshold(value: Annotated[float, Body(embed=True)]) -> Response:
+        project.set_threshold(value)
+        changed()
+        return reply(project.counts())
+
     @router.post("/undo")
     def undo(decision: Annotated[int, Body(embed=True)]) -> Response:
         return report(project.undo(decision))

@@ -6,15 +6,25 @@ Only the cluster around a decision is worked out again, so the cost does not gro
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from synet.records import SynonymSet
+from synet.records import Pair, SynonymSet
 from synet.store.database import AMONG, listed
 from synet.store.decisions import Decision, Verdicts
 from synet.store.identity import assign_ids
 from synet.store.nearby import token_rows
 from synet.store.reshaping import reshape
-from synet.store.rows import SET_COLUMNS, contradiction_row, decisions_about, findings_among, load_set, set_row, weigh
+from synet.store.rows import (
+    SET_COLUMNS,
+    contradiction_row,
+    decisions_about,
+    delete_sets,
+    findings_among,
+    guarded_terms,
+    insert_sets,
+    load_set,
+    weigh,
+)
 from synet.words import fold
 
 
@@ -38,9 +48,12 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
     clusters = list(_clusters(db, (fold(decision.left[0]) for decision in nearby)))
     decided = {term for cluster in clusters for term in cluster.folded}
     mined |= {number: one for cluster in clusters for number, one in cluster.mined.items()}
-    before = [*_remove_made_sets(db, listed(seeds | decided)), *earlier]
+    before = [*delete_sets(db, f"anchor {AMONG}", [listed(seeds | decided)]), *earlier]
     _mark_pairs(db, seeds - decided, Verdicts(()))
     db.executemany("INSERT OR IGNORE INTO tokens VALUES (?, ?)", token_rows(seeds & decided))
+
+    def evidence(among: Sequence[str]) -> list[Pair]:
+        return [pair for finding in findings_among(db, among) for pair in finding.evidence]
 
     made: list[tuple[SynonymSet, str]] = []
     hidden: list[int] = []
@@ -50,7 +63,7 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
         rows = [(min(cluster.folded), *contradiction_row(found)) for found in standing.contradictions()]
         db.executemany("INSERT INTO contradictions VALUES (?, ?, ?, ?)", rows)
         sets = [cluster.mined[number] for number in sorted(cluster.mined)]
-        result = reshape(sets, standing, lambda among: [p for f in findings_among(db, among) for p in f.evidence])
+        result = reshape(sets, standing, evidence, guarded_terms(db, cluster.folded))
         kept = {one.id for one in result}
         hidden += [number for number, one in cluster.mined.items() if one.id not in kept]
         made += [(one, min(cluster.folded)) for one in result if not one.id]
@@ -63,9 +76,8 @@ def apply_decisions(db: sqlite3.Connection, terms: Iterable[str], earlier: Seque
     freed = {mined[number].id for number in hidden}
     before = [one for one in before if one.id in freed or not is_taken(one.id)] + [mined[n] for n in hidden]
     for (one, anchor), name in zip(made, assign_ids(before, [one for one, _ in made], is_taken), strict=True):
-        row = (name, *set_row(one), anchor)
-        number = db.execute(f"INSERT INTO sets ({SET_COLUMNS}, anchor) VALUES (?, ?, ?, ?)", row).lastrowid
-        db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", [(fold(term), number) for term in one.terms])
+        (last,) = db.execute("SELECT coalesce(max(number), 0) FROM sets").fetchone()
+        insert_sets(db, {last + 1: replace(one, id=name)}, anchor)
 
 
 def _clusters(db: sqlite3.Connection, seeds: Iterable[str]) -> Iterator[_Cluster]:
@@ -94,15 +106,6 @@ def _look_around(db: sqlite3.Connection, folded: set[str]) -> tuple[dict[int, Sy
     rows = db.execute(f"SELECT number, {SET_COLUMNS} FROM sets WHERE {where}", [listed(folded)])
     sets = {number: load_set(*row) for number, *row in rows}
     return sets, decisions_about(db, folded | {fold(term) for one in sets.values() for term in one.terms})
-
-
-def _remove_made_sets(db: sqlite3.Connection, anchors: str) -> list[SynonymSet]:
-    rows = db.execute(f"SELECT number, {SET_COLUMNS} FROM sets WHERE anchor {AMONG}", [anchors]).fetchall()
-    sets = {number: load_set(*row) for number, *row in rows}
-    db.execute(f"DELETE FROM sets WHERE anchor {AMONG}", [anchors])
-    members = [(fold(term), number) for number, one in sets.items() for term in one.terms]
-    db.executemany("DELETE FROM members WHERE folded = ? AND number = ?", members)
-    return list(sets.values())
 
 
 def _mark_pairs(db: sqlite3.Connection, folded: set[str], verdicts: Verdicts) -> None:

@@ -1,9 +1,7 @@
-"""The pairs in the order of review, their counts, and what another threshold would change."""
+"""The pairs in the order of review, and their counts."""
 
 import sqlite3
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
 from typing import get_args
 
 from synet.errors import SynetError
@@ -11,26 +9,6 @@ from synet.records import Kind, Origin, Status
 from synet.store.database import AMONG, get_setting, listed
 from synet.store.rows import Finding, select_findings
 from synet.words import fold
-
-# A run's threshold decides found pairs alone, and never accepts a variant or a bare neighbour.
-# The index `scored_pairs` has the same condition.
-SCORED = (
-    "decision IS NULL AND kind != 'variant' AND mined != 'rejected' "
-    "AND (origin = 'pattern' OR (origin = 'neighbour' AND mined = 'accepted'))"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class ThresholdChange:
-    """The undecided pairs whose probability lies between the run's threshold and another one."""
-
-    current: float
-    threshold: float
-    adds: bool
-    """True if they would be accepted, false if they would go back to being suggested."""
-    count: int
-    pairs: tuple[Finding, ...]
-    """The most useful of them."""
 
 
 def select_queue(
@@ -75,21 +53,3 @@ def count(db: sqlite3.Connection) -> dict[str, int]:
     }
     counts = {name: db.execute(query).fetchone()[0] for name, query in queries.items()}
     return counts | {status: tally[status] for status in get_args(Status)}
-
-
-def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> ThresholdChange:
-    if not 0 <= threshold <= 1:
-        raise SynetError(f"A threshold is a probability, and {threshold} is not. Give one from 0 to 1.")
-    current = get_setting(db, "threshold")
-    adds = threshold < current
-    where = f"{SCORED} AND mined = ? AND probability >= ? AND probability < ?"
-    values = ["suggested" if adds else "accepted", *sorted((threshold, current))]
-    (number,) = db.execute(f"SELECT count(*) FROM pairs WHERE {where}", values).fetchone()
-    return ThresholdChange(current, threshold, adds, number, tuple(select_findings(db, where, values, limit)))
-
-
-def spread(db: sqlite3.Connection, steps: int) -> list[int]:
-    """How many of the pairs that a threshold decides lie in each of some equal steps of probability."""
-    query = f"SELECT count(*) FROM pairs WHERE {SCORED} AND probability >= ? AND probability < ?"
-    edges = [*(step / steps for step in range(steps)), 2]
-    return [db.execute(query, bounds).fetchone()[0] for bounds in pairwise(edges)]

@@ -16,9 +16,9 @@ Evidence = Callable[[Sequence[str]], list[Pair]]
 """The mined pairs among some terms."""
 
 
-def reshape(sets: Sequence[SynonymSet], verdicts: Verdicts, evidence: Evidence) -> list[SynonymSet]:
+def reshape(sets: Sequence[SynonymSet], verdicts: Verdicts, evidence: Evidence, guarded: set[str]) -> list[SynonymSet]:
     """The sets that result from the decisions. A set that they leave alone comes back as the same object."""
-    guarded = {term for mined in sets for term in mined.guarded}
+    guarded = guarded | {term for mined in sets for term in mined.guarded}
     shelf = _Shelf()
     for mined in sets:
         apart = _apart(mined.terms, verdicts)
@@ -29,6 +29,19 @@ def reshape(sets: Sequence[SynonymSet], verdicts: Verdicts, evidence: Evidence) 
         if decision.action == "accept":
             _join(shelf, decision, verdicts, guarded)
     return list(shelf.sets.values())
+
+
+def fall_apart(mined: SynonymSet, links: Sequence[tuple[str, str, bool]]) -> list[SynonymSet]:
+    """What is left of a set, given each of its direct pairs and whether that pair still holds."""
+    parts = _Parts({})
+    for left, right, holds in links:
+        parts.link((left, right) if holds else ())
+    if not _connects((link[:2] for link in links), mined.terms):
+        # A long known line comes without all its pairs.
+        parts.link(term for term in mined.terms if term not in mined.new)
+    if parts.parts == [set(mined.terms)]:
+        return [mined]
+    return _dress(sorted(parts.parts, key=min), mined.terms, [mined], set(mined.guarded))
 
 
 class _Shelf:
@@ -126,7 +139,7 @@ def _split(mined: SynonymSet, apart: dict[str, set[str]], verdicts: Verdicts, pa
     return _dress(parts.parts, mined.terms, [mined], set(mined.guarded))
 
 
-def _connects(links: Iterable[frozenset[str]], terms: Sequence[str]) -> bool:
+def _connects(links: Iterable[Iterable[str]], terms: Sequence[str]) -> bool:
     whole = _Parts({})
     for link in links:
         whole.link(link)

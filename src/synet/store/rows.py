@@ -2,13 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
 from synet.records import Kind, Origin, Pair, Rule, Status, Support, SynonymSet
-from synet.store.database import AMONG, listed, to_json
+from synet.store.database import AMONG, get_setting, listed, to_json
 from synet.store.decisions import Contradiction, Decision, Verdicts
 from synet.words import fold
 
@@ -31,7 +31,7 @@ class Finding:
     origin: Origin
     kind: Kind
     evidence: tuple[Pair, ...]
-    """As mined, best first: one for each source and each bridge."""
+    """As mined, at the project's threshold, best first: one for each source and each bridge."""
     decision: Decision | None
     rank: int
     """The place in the review queue."""
@@ -45,6 +45,31 @@ def set_row(one: SynonymSet) -> tuple[str, str | None]:
 def load_set(name: str, terms: str, details: str | None) -> SynonymSet:
     more = {} if details is None else {key: _tuples(value) for key, value in json.loads(details).items()}
     return SynonymSet(tuple(json.loads(terms)), name, **more)
+
+
+def insert_sets(db: sqlite3.Connection, sets: Mapping[int, SynonymSet], anchor: str | None = None) -> None:
+    rows = [(number, one.id, *set_row(one), anchor) for number, one in sets.items()]
+    db.executemany(f"INSERT INTO sets (number, {SET_COLUMNS}, anchor) VALUES (?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO members VALUES (?, ?)", member_rows(sets))
+
+
+def delete_sets(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) -> list[SynonymSet]:
+    """Delete the sets that meet an SQL condition, and return them."""
+    rows = db.execute(f"SELECT number, {SET_COLUMNS} FROM sets WHERE {where}", values).fetchall()
+    sets = {number: load_set(*row) for number, *row in rows}
+    db.execute(f"DELETE FROM sets WHERE {where}", values)
+    db.executemany("DELETE FROM members WHERE folded = ? AND number = ?", member_rows(sets))
+    return list(sets.values())
+
+
+def member_rows(sets: Mapping[int, SynonymSet]) -> list[tuple[str, int]]:
+    return sorted({(fold(term), number) for number, one in sets.items() for term in one.terms})
+
+
+def guarded_terms(db: sqlite3.Connection, terms: Iterable[str]) -> set[str]:
+    """Which of these terms, in any case, the run marked as being common words too."""
+    query = f"SELECT term FROM terms WHERE guarded AND folded {AMONG}"
+    return {term for (term,) in db.execute(query, [listed(map(fold, terms))])}
 
 
 def rule_row(rule: Rule) -> str:
@@ -76,18 +101,31 @@ def _tuples(value: Any) -> Any:
 def select_findings(db: sqlite3.Connection, where: str, values: Sequence[Any] = (), limit: int = -1) -> list[Finding]:
     """The pairs that meet an SQL condition, most useful first."""
     rows = db.execute(
-        "SELECT status, decision, rank, (SELECT records FROM evidence WHERE evidence.rank = pairs.rank) "
-        f"FROM pairs WHERE rank IN (SELECT rank FROM pairs WHERE {where} ORDER BY rank LIMIT ?) ORDER BY rank",
+        "SELECT status, decision, rank, score, mined, (SELECT records FROM evidence WHERE evidence.rank = pairs.rank) "
+        f"FROM pairs WHERE rank IN (SELECT rank FROM pairs WHERE {where} ORDER BY +rank LIMIT ?) ORDER BY rank",
         (*values, limit),
     ).fetchall()
     decisions = {d.id: d for d in select_decisions(db, f"id {AMONG}", [listed(row[1] for row in rows if row[1])])}
-    findings = []
-    for status, decision, rank, records in rows:
-        evidence = tuple(map(_load_pair, json.loads(records)))
+    threshold, findings = get_setting(db, "threshold"), []
+    for status, decision, rank, score, mined, records in rows:
+        evidence = list(map(_load_pair, json.loads(records)))
+        for place, pair in enumerate(evidence):
+            if score is not None and is_scored(pair):
+                now = "accepted" if pair.probability >= threshold else "suggested"
+            else:
+                now = mined if pair.status == "accepted" else pair.status
+            evidence[place] = pair if now == pair.status else replace(pair, status=now)  # type: ignore[arg-type]
         best = evidence[0]
-        described = best.probability, best.origin, best.kind, evidence, decisions.get(decision), rank
+        described = best.probability, best.origin, best.kind, tuple(evidence), decisions.get(decision), rank
         findings.append(Finding(best.left, best.right, status, *described))
     return findings
+
+
+def is_scored(pair: Pair) -> bool:
+    """Whether a threshold decides this pair. It never accepts a variant, or a neighbour that has no other evidence."""
+    if pair.status == "accepted":
+        return pair.origin in ("pattern", "neighbour")
+    return pair.status == "suggested" and pair.origin == "pattern" and pair.kind != "variant"
 
 
 def findings_among(db: sqlite3.Connection, terms: Collection[str]) -> list[Finding]:

@@ -3,7 +3,7 @@
 import gc
 import math
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -14,12 +14,12 @@ from typing import Any
 
 from synet.files import StrPath
 from synet.records import Pair, Rule, SynonymSet
-from synet.store.database import advance_revision, get_setting, open_project, put_setting, reading, writing
+from synet.store.database import get_setting, open_project, put_setting, reading, writing
 from synet.store.identity import assign_ids
-from synet.store.layer import apply_decisions
 from synet.store.nearby import token_rows
-from synet.store.rows import SET_COLUMNS, evidence_row, load_set, rule_row, set_row
+from synet.store.rows import SET_COLUMNS, evidence_row, is_scored, load_set, member_rows, rule_row, set_row
 from synet.store.synonyms_file import refresh_synonyms_file
+from synet.store.threshold import check_threshold, lay_layers, lift_layers
 from synet.words import fold
 
 _REPLACED_TABLES = (
@@ -35,6 +35,7 @@ _REPLACED_TABLES = (
     "evidence",
 )
 _BLOCK = 128
+_ROOMY_CACHE = "PRAGMA cache_size = -200000"
 _STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
 
 
@@ -63,45 +64,60 @@ def save_run(
     pairs: Iterable[Pair],
     *,
     rules: Iterable[Rule] = (),
+    guarded: Iterable[str] = (),
     threshold: float,
     summary: dict[str, Any],
 ) -> None:
-    """Replace a project's mined results in one transaction, keep its decisions and ids, and rewrite synonyms.txt."""
+    """Replace a project's mined results in one transaction, keep its decisions and ids, and rewrite synonyms.txt.
+
+    The sets and statuses may be those of any threshold: `threshold` is laid over them. `guarded` names the terms of
+    suggested pairs that are common words too, for the sets that a lower threshold or a decision makes of them.
+    """
+    threshold = check_threshold(threshold)
     folder, sets, rules = open_project(folder), list(sets), list(rules)
     folded = cache(fold)
     # The rows are made before the file is locked, so that a curator at work waits as little as possible.
     groups = _queue(pairs)
     words = [f"{folded(first)}\n{folded(second)}" for (first, second), _ in groups]
     tables: dict[str, Sequence[tuple[Any, ...]]] = {
-        "pairs": [_pair_row(rank, key, group[0], words[rank - 1]) for rank, (key, group) in enumerate(groups, 1)],
+        "pairs": [_pair_row(rank, key, group, words[rank - 1]) for rank, (key, group) in enumerate(groups, 1)],
         "blocks": [(n + 1, n + _BLOCK, "\n".join(words[n : n + _BLOCK])) for n in range(0, len(words), _BLOCK)],
         "evidence": [(rank, evidence_row(group)) for rank, (_, group) in enumerate(groups, 1)],
-        "members": sorted({(folded(term), n) for n, one in enumerate(sets) for term in one.terms}),
+        "members": member_rows(dict(enumerate(sets))),
         "rules": list(enumerate(map(rule_row, rules))),
         "rule_terms": sorted(
             {(folded(term), n) for n, rule in enumerate(rules) for term in rule.inputs + rule.outputs}
         ),
     }
     named = [*(key for key, _ in groups), *(one.terms for one in sets), *(r.inputs + r.outputs for r in rules)]
-    tables["terms"] = sorted(((folded(term), term) for term in set(chain(*named))), key=itemgetter(0))
+    common = {*guarded, *(term for one in sets for term in one.guarded)}
+    tables["terms"] = sorted(((folded(term), term, term in common) for term in set(chain(*named))), key=itemgetter(0))
     tables["tokens"] = token_rows(term for table in ("members", "rule_terms") for term, _ in tables[table])
 
     with writing(folder) as db:
-        db.execute("PRAGMA cache_size = -200000")
-        earlier = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets WHERE anchor IS NOT NULL")]
-        old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets WHERE anchor IS NULL")]
+        db.execute(_ROOMY_CACHE)
+        made = lift_layers(db)
+        old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets")]
         mined_ids = {one.id for one in old}
-        ids = assign_ids(old + [one for one in earlier if one.id not in mined_ids], sets, lambda _: False)
+        ids = assign_ids(old + [one for one in made if one.id not in mined_ids], sets, lambda _: False)
         tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
         for table in _REPLACED_TABLES:
             _replace_rows(db, table, tables.get(table, ()))
-        decided = [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")]
-        apply_decisions(db, decided, earlier)
-        put_setting(db, "threshold", float(threshold))
         put_setting(db, "summary", summary)
-        put_setting(db, "mined", dict(Counter(group[0].status for _, group in groups), sets=len(sets)))
-        advance_revision(db)
+        put_setting(db, "run_sets", len(sets))
+        lay_layers(db, threshold, made)
     refresh_synonyms_file(folder)
+
+
+@_collector_paused()
+def set_threshold(folder: StrPath, threshold: float, *, refresh: bool = True) -> None:
+    """Accept the last run's found pairs from another probability up, as if it had been saved with that threshold."""
+    with writing(Path(folder)) as db:
+        if get_setting(db, "threshold", threshold) != check_threshold(threshold):
+            db.execute(_ROOMY_CACHE)
+            lay_layers(db, float(threshold), lift_layers(db))
+    if refresh:
+        refresh_synonyms_file(Path(folder))
 
 
 def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
@@ -116,8 +132,22 @@ def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
     return sorted(in_order, key=lambda item: _place_in_queue(item[1]))
 
 
-def _pair_row(rank: int, key: tuple[str, str], best: Pair, words: str) -> tuple[Any, ...]:
-    return rank, *key, float(best.probability), best.origin, best.kind, best.bridge, words, *[best.status] * 2, None
+def _pair_row(rank: int, key: tuple[str, str], group: list[Pair], words: str) -> tuple[Any, ...]:
+    best = group[0]
+    scores = [float(pair.probability) for pair in group if pair.status == best.status and is_scored(pair)]
+    score = max(scores) if scores and best.origin != "known" else None
+    return (
+        rank,
+        *key,
+        float(best.probability),
+        best.origin,
+        best.kind,
+        best.bridge,
+        words,
+        score,
+        *[best.status] * 3,
+        None,
+    )
 
 
 def _place_in_queue(group: list[Pair]) -> tuple[int, float]:

@@ -13,7 +13,7 @@ CREATE TABLE decision_terms (folded TEXT, decision INTEGER, PRIMARY KEY (folded,
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- Each run replaces everything below.
-CREATE TABLE terms (folded TEXT, term TEXT, PRIMARY KEY (folded, term)) WITHOUT ROWID;
+CREATE TABLE terms (folded TEXT, term TEXT, guarded INTEGER NOT NULL, PRIMARY KEY (folded, term)) WITHOUT ROWID;
 
 -- The terms of sets, rules and decisions, under the tokens that a search engine makes of them.
 CREATE TABLE tokens (key TEXT, folded TEXT, PRIMARY KEY (key, folded)) WITHOUT ROWID;
@@ -29,6 +29,8 @@ CREATE TABLE sets (
 CREATE INDEX sets_by_id ON sets (id);
 CREATE INDEX sets_by_anchor ON sets (anchor) WHERE anchor IS NOT NULL;
 CREATE INDEX hidden_sets ON sets (hidden) WHERE hidden;
+-- The run's sets that the threshold has broken up.
+CREATE TABLE shelved_sets (number INTEGER PRIMARY KEY, id TEXT NOT NULL, terms TEXT NOT NULL, details TEXT);
 CREATE TABLE members (folded TEXT, number INTEGER, PRIMARY KEY (folded, number)) WITHOUT ROWID;
 
 CREATE TABLE contradictions (anchor TEXT NOT NULL, decisions TEXT NOT NULL, terms TEXT NOT NULL, message TEXT NOT NULL);
@@ -46,7 +48,9 @@ CREATE TABLE pairs (
     kind TEXT NOT NULL,
     bridge TEXT,
     words TEXT NOT NULL,            -- both terms, folded, for searching
-    mined TEXT NOT NULL,            -- the status that the run gave
+    score REAL,                     -- the probability that a threshold judges, if it judges this pair
+    run TEXT NOT NULL,              -- the status that the run gave
+    mined TEXT NOT NULL,            -- the status at the threshold
     status TEXT NOT NULL,           -- the status after decisions
     decision INTEGER
 );
@@ -54,9 +58,7 @@ CREATE INDEX pairs_by_first ON pairs (first, second);
 CREATE INDEX pairs_by_second ON pairs (second);
 CREATE INDEX pairs_by_class ON pairs (status, origin, kind);
 CREATE INDEX decided_pairs ON pairs (mined, status) WHERE decision IS NOT NULL;
-CREATE INDEX scored_pairs ON pairs (probability, mined, origin, kind, decision)
-    WHERE decision IS NULL AND kind != 'variant' AND mined != 'rejected'
-    AND (origin = 'pattern' OR (origin = 'neighbour' AND mined = 'accepted'));
+CREATE INDEX scored_pairs ON pairs (score, decision) WHERE score IS NOT NULL;
 -- The words of the pairs from one rank to another, so that a search skips most of them at once.
 CREATE TABLE blocks (first_rank INTEGER PRIMARY KEY, last_rank INTEGER NOT NULL, words TEXT NOT NULL);
 CREATE TABLE evidence (rank INTEGER PRIMARY KEY, records TEXT NOT NULL);

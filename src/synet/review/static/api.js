@@ -82,6 +82,13 @@ export function decide(action, left, right) {
   });
 }
 
+export function setThreshold(value) {
+  return inTurn(async () => {
+    await request("threshold", { method: "POST", body: JSON.stringify({ value }) });
+    await loadProject();
+  });
+}
+
 export function undo(id) {
   return inTurn(async () => {
     id ??= made().at(-1);

@@ -1,8 +1,10 @@
 // What another threshold would add or drop.
 
-import { get, latestOnly, project } from "./api.js";
-import { counted, fill, h, score, term } from "./dom.js";
+import { get, latestOnly, project, setThreshold } from "./api.js";
+import { counted, fill, h, score, term, toast } from "./dom.js";
 import { pairRow } from "./evidence.js";
+
+const UNMOVED = "Known pairs and your decisions do not depend on it, and terms that are only used alike wait for you.";
 
 export async function thresholdView() {
   const getChange = latestOnly();
@@ -22,11 +24,13 @@ export async function thresholdView() {
     oninput: update,
   });
   const value = h("output");
+  const lead = h("p.lead");
   const result = h("section", { "aria-live": "polite" });
 
   async function update() {
     const chosen = slider.valueAsNumber;
     value.textContent = score(chosen);
+    lead.textContent = `Found pairs are accepted from ${score(project.threshold)} up. ${UNMOVED}`;
     bars.forEach((bar, place) => {
       const middle = (place + 0.5) / bars.length;
       const [was, is] = [middle >= project.threshold, middle >= chosen];
@@ -36,12 +40,15 @@ export async function thresholdView() {
     if (!count) return fill(result, h("p.verdict", "No pair would change. Move the slider, or use the arrow keys."));
     fill(
       result,
-      h("h2", adds ? "Would add " : "Would drop ", counted(count, "pair")),
+      h(
+        "header.change",
+        h("h2", adds ? "Would add " : "Would drop ", counted(count, "pair")),
+        h("button", { onclick: apply }, `Apply ${score(chosen)}`),
+      ),
       h(
         "p.muted",
-        "To apply it, run your last command again with ",
-        h("code", `--threshold ${chosen}`),
-        ". Your decisions hold either way.",
+        adds ? "Each becomes a set of its own." : "What was reached only through them goes too.",
+        " Going back restores the sets exactly.",
       ),
       h(
         "ul.rows",
@@ -51,14 +58,20 @@ export async function thresholdView() {
     );
   }
 
+  async function apply({ target }) {
+    const chosen = slider.valueAsNumber;
+    target.disabled = true;
+    await setThreshold(chosen).finally(() => (target.disabled = false));
+    toast("done", h("span", "Applied. To keep it on a rerun, pass ", h("code", `--threshold ${chosen}`)));
+    slider.focus();
+    await update();
+  }
+
   await update();
   const element = h(
     "div.page",
     h("header.page-head", h("h1", "Threshold ", value)),
-    h(
-      "p.lead",
-      `The last run accepted found pairs from ${score(project.threshold)} up. Known pairs, bridges and your decisions do not depend on it, and terms that are only used alike always wait for you.`,
-    ),
+    lead,
     h(
       "div.card",
       h("div.spread", { "aria-hidden": "true" }, bars),
