@@ -1,4 +1,4 @@
-"""Rebuild shipped verifiers: `python -m benchmarks.verifier.rebuild [en] [zh] [plain]`."""
+"""Rebuild shipped verifiers: `python -m benchmarks.verifier.rebuild [en] [en-plain] [zh] [zh-plain]`."""
 
 import sys
 
@@ -17,15 +17,24 @@ def extra_triples(language: str) -> list[Triple]:
     return [triple for source in sources for triple in sample_triples(data.groups(source, "train"), barred=barred)]
 
 
+def learning_triples(language: str, split: str) -> list[Triple]:
+    """The two Chinese sets differ only where one sentence is in both bags, so only those triples come from both."""
+    if language == "en":
+        return data.triples_in(language, split)
+    listed = [
+        t for t in data.triples("with", split) if {s.text for s in t.left_support} & {s.text for s in t.right_support}
+    ]
+    return data.triples("without", split) + listed
+
+
 def rebuild(name: str) -> None:
-    languages = ("en", "zh") if name == "plain" else (name,)
-    train, dev = ([t for language in languages for t in data.triples_in(language, split)] for split in ("train", "dev"))
-    extra = [triple for language in languages for triple in extra_triples(language)]
-    encoder = NO_ENCODER if name == "plain" else default_encoder(name, cache=data.CACHE)
+    language, _, plain = name.partition("-")
+    train, dev, extra = learning_triples(language, "train"), learning_triples(language, "dev"), extra_triples(language)
+    encoder = NO_ENCODER if plain else default_encoder(language, cache=data.CACHE)
     train_verifier(train, dev, SHIPPED / name, encoder=encoder, extra=extra)
     print(f"{name}: {len(train):,} triples with support, {len(extra):,} without, {len(dev):,} for calibration")
 
 
 if __name__ == "__main__":
-    for model in sys.argv[1:] or ("en", "zh", "plain"):
+    for model in sys.argv[1:] or ("en", "en-plain", "zh", "zh-plain"):
         rebuild(model)

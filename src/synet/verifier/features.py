@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from synet.records import Triple
+from synet.records import Support, Triple
 from synet.verifier.columns import Columns
 from synet.verifier.geometry import bag_columns, phrase_columns, phrase_vectors, term_columns, term_vectors
 from synet.verifier.spelling import spelling_columns
 from synet.verifier.wording import shortcut_columns, wording_columns
+from synet.words import has_han, simplify
 
 if TYPE_CHECKING:
     from synet.encoder import Encoder
@@ -36,7 +37,8 @@ def join(parts: Sequence[Columns]) -> Columns:
 def _describe(triples: list[Triple], encoder: "Encoder | None") -> Columns:
     # In one order for both directions, so that not even rounding tells left from right.
     triples = [
-        t if t.left <= t.right else Triple(t.right, t.bridge, t.left, t.right_support, t.left_support) for t in triples
+        t if t.left <= t.right else Triple(t.right, t.bridge, t.left, t.right_support, t.left_support)
+        for t in map(_in_one_script, triples)
     ]
     columns = shortcut_columns(triples) | spelling_columns(triples) | wording_columns(triples)
     if encoder is not None:
@@ -44,3 +46,15 @@ def _describe(triples: list[Triple], encoder: "Encoder | None") -> Columns:
         columns |= term_columns(terms) | phrase_columns(phrase_vectors(triples, encoder), terms)
         columns |= bag_columns(triples, terms, encoder, ENCODED_SENTENCES)
     return columns
+
+
+def _in_one_script(triple: Triple) -> Triple:
+    """Chinese in the simplified script, so that both scripts get the same verdict."""
+    terms = triple.left, triple.bridge, triple.right
+    if not any(map(has_han, terms)):
+        return triple
+    left, right = (
+        tuple(Support(simplify(support.text), support.first, support.second) for support in bag)
+        for bag in (triple.left_support, triple.right_support)
+    )
+    return Triple(simplify(triple.left), simplify(triple.bridge), simplify(triple.right), left, right)

@@ -81,8 +81,9 @@ def load_verifier(
         return _load_trees(Path(model), str(model), encoder, device, cache)
 
     def shipped(language: str, encoder: Encoder | StrPath | None) -> TreeVerifier:
-        plain = encoder == NO_ENCODER or (encoder is None and not has_default_encoder(language))
-        name = language if language in DEFAULT_ENCODERS and not plain else "plain"
+        name = "zh" if language == "zh" else "en"
+        if encoder == NO_ENCODER or language != name or (encoder is None and not has_default_encoder(language)):
+            name += "-plain"
         return _load_trees(SHIPPED / name, name, encoder, device, cache)
 
     main = shipped(language, encoder)
@@ -90,18 +91,20 @@ def load_verifier(
         main.knows_language = False
         main.notice = (
             f"synet has no verifier for the language '{language}'. Triples are judged by spelling and by the words "
-            "that their sentences share, with a model that learned from English and Chinese and is unmeasured here. "
+            "that their sentences share, with a model that learned from English and is unmeasured here. "
             "'synet dataset' and 'synet train' make one for your language."
         )
     elif main.encoder is None and encoder is None:
-        main.notice = "Chinese is judged without an encoder. The extra 'torch' adds one, and a better verifier."
+        main.notice = (
+            "Chinese is judged without an encoder. The extra 'torch' adds one, for pairs that have no support."
+        )
     if main.notice:
         note(main.notice)
-    if language not in DEFAULT_ENCODERS or encoder == NO_ENCODER:
+    if language not in DEFAULT_ENCODERS:
         return main
     # A few Chinese names in an English corpus are no reason to fetch the multilingual encoder, which is 470 MB.
-    other = NO_ENCODER if language == "en" else None
-    return ScriptVerifier(main, lambda: shipped("en", other), latin=language == "en")
+    other = None if language == "zh" and encoder is None else NO_ENCODER
+    return ScriptVerifier(main, language, lambda script: shipped(script, other))
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

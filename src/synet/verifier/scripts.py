@@ -1,13 +1,13 @@
 """One corpus may mix scripts, and an encoder of English reads only the Latin one."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from synet.records import Triple
 from synet.verifier.trees import TreeVerifier
+from synet.words import has_han
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -20,20 +20,22 @@ def is_latin(*terms: str) -> bool:
 
 
 class ScriptVerifier:
-    """The main language's verifier for the triples in its script, and a second, opened when needed, for the rest."""
+    """Sends each triple to the verifier for "en", "zh" or "other", by its script. Each is opened when it is needed."""
 
-    def __init__(self, main: TreeVerifier, open_other: Callable[[], TreeVerifier], *, latin: bool) -> None:
-        self.name, self.notice, self.english_encoder = main.name, main.notice, main.english_encoder
-        self.main, self._open_other, self._latin = main, open_other, latin
-
-    @cached_property
-    def _other(self) -> TreeVerifier:
-        return self._open_other()
+    def __init__(self, main: TreeVerifier, language: str, open_other: Callable[[str], TreeVerifier]) -> None:
+        self.main, self.name, self.notice, self.english_encoder = main, main.name, main.notice, main.english_encoder
+        self._opened, self._open_other = {language: main}, open_other
 
     def judge(self, triples: Sequence[Triple], corpus: "Corpus | None" = None) -> np.ndarray:
-        own = np.array([is_latin(t.left, t.bridge, t.right) == self._latin for t in triples], bool)
+        scripts = np.array([_script_of(triple.left, triple.bridge, triple.right) for triple in triples])
         probabilities = np.empty(len(triples))
-        probabilities[own] = self.main.judge([triples[index] for index in np.flatnonzero(own)])
-        if not own.all():
-            probabilities[~own] = self._other.judge([triples[index] for index in np.flatnonzero(~own)])
+        for script in set(scripts.tolist()):
+            if script not in self._opened:
+                self._opened[script] = self._open_other(script)
+            rows = np.flatnonzero(scripts == script)
+            probabilities[rows] = self._opened[script].judge([triples[row] for row in rows])
         return probabilities
+
+
+def _script_of(*terms: str) -> str:
+    return "en" if is_latin(*terms) else "zh" if any(map(has_han, terms)) else "other"

@@ -10,7 +10,7 @@ import numpy as np
 from synet.records import Support, Triple
 from synet.verifier.columns import Columns, both_sides, either_side, named
 from synet.verifier.spelling import jaccard, spell, split_words
-from synet.words import fold, simplify
+from synet.words import fold
 
 # What may stand between two mentions, in folded text.
 _NAMING = re.compile(
@@ -71,9 +71,9 @@ def shortcut_columns(triples: Sequence[Triple]) -> Columns:
 
 
 def _lower(text: str) -> str:
-    """Lower case and one Chinese script, with every offset kept."""
+    """Lower case, with every offset kept."""
     lower = text.lower()
-    return text if len(lower) != len(text) else lower if text.isascii() else simplify(lower)
+    return lower if len(lower) == len(text) else text
 
 
 def _read(bag: tuple[Support, ...]) -> _Bag:
