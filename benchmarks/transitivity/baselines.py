@@ -97,20 +97,18 @@ class SynonymNet(TripleModel):
         informativeness = (weights * other_mask[..., None]).amax(1)[:, :-1]
         return (informativeness[..., None] * own).sum(1)
 
-    def _cosines(self, batch: Examples) -> tuple[Tensor, Tensor]:
-        """Of left with right, and of left with the bridge in left's own sentences, which is a known synonym."""
-        vectors, mask = self.embed(batch), batch.mask
-        left = vectors[:, 0, :, TERM], mask[:, 0]
-        candidate = self.similarity(*left, vectors[:, 1, :, TERM], mask[:, 1])
-        return candidate, self.similarity(*left, vectors[:, 0, :, BRIDGE], mask[:, 0])
-
     def forward(self, batch: Examples) -> Tensor:
-        return as_logits(self.SHARPNESS * (self._cosines(batch)[0] - self.threshold))
+        contexts, mask = self.embed(batch)[..., TERM, :], batch.mask
+        cosines = self.similarity(contexts[:, 0], mask[:, 0], contexts[:, 1], mask[:, 1])
+        return as_logits(self.SHARPNESS * (cosines - self.threshold))
 
     def loss(self, batch: Examples) -> Tensor:
-        (cosines, known), labels = self._cosines(batch), batch.labels.float()
-        if self.triplet:
-            ranking = (1 - labels) * (cosines - known + self.MARGIN).relu()
+        contexts, mask, labels = self.embed(batch)[..., TERM, :], batch.mask, batch.labels.float()
+        left, right = (contexts[:, 0], mask[:, 0]), (contexts[:, 1], mask[:, 1])
+        cosines = self.similarity(*left, *right)
+        if self.triplet:  # left, its synonym right, and the right term of another triple
+            strangers = self.similarity(*left, *(part.roll(1, 0) for part in right))
+            ranking = labels * (strangers - cosines + self.MARGIN).relu()
         else:
             ranking = labels * (1 - cosines) ** 2 / 4 + (1 - labels) * (cosines - self.MARGIN).relu() ** 2
         scores = self.SHARPNESS * (cosines.detach() - self.threshold)

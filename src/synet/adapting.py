@@ -58,6 +58,7 @@ def adapt_verifier(
     candidates, and the share that a curator accepts says more about the queue than about the terms.
     """
     start = load_verifier(base, language=language_of(triples), encoder=encoder)
+    start = getattr(start, "main", start)  # the shipped verifier has a second one for other scripts
     if not isinstance(start, TreeVerifier):
         raise InputError(base or "", "only the default verifier's trees can be a base. Leave --base out.")
     examples = make_examples(triples, start.encoder, seed=seed)

@@ -62,7 +62,7 @@ def _expand(text: str) -> str:
     """Replace links, templates and tables by their text, from the innermost outwards."""
     for pattern, replacement in ((_INNER_LINK, _link_text), (_INNER_TEMPLATE, _template_text), (_INNER_TABLE, "")):
         for _ in range(_DEEPEST_NESTING):
-            text, count = pattern.subn(replacement, text)  # type: ignore[call-overload]
+            text, count = pattern.subn(replacement, text)
             if not count:
                 break
     return text
