@@ -15,7 +15,7 @@ import tempfile
 import time
 import urllib.parse
 import urllib.request
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from itertools import combinations
 from pathlib import Path
@@ -66,7 +66,7 @@ def make_run(size, rng):
     return sets, pairs
 
 
-def browse(address, rounds, rng):
+def browse(address, hub, rounds, rng):
     def ask(name, path, body=None, **parameters):
         url = f"{address}api/{path}?{urllib.parse.urlencode(parameters)}"
         request = urllib.request.Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
@@ -85,6 +85,13 @@ def browse(address, rounds, rng):
         pair = accepted[number % len(accepted)]
         terms = ask("term", "term", term=pair["left"])["sets"][0]["terms"]
         made = ask("reject or split", "decide", {"action": "reject", "left": terms[:1], "right": terms[1:]})
+        ask("undo", "undo", {"decision": made["decision"]["id"]})
+        senses = ask("the most ambiguous term", "term", term=hub)["sets"]
+        made = ask(
+            "merging two of its senses",
+            "decide",
+            {"action": "accept", "left": senses[0]["terms"], "right": senses[1]["terms"]},
+        )
         ask("undo", "undo", {"decision": made["decision"]["id"]})
         ask("query", "query", text=f"the {pair['left']} of {pair['right']}", engine="solr")
         ask("threshold", "threshold", value=round(rng.random(), 2))
@@ -112,7 +119,8 @@ def main():
                 project.read_sheet(rows)
             del sets, pairs
         project = Project(folder)
-        print(project.counts())
+        ((hub, senses),) = Counter(term for one in project.thesaurus().sets for term in one.terms).most_common(1)
+        print(project.counts(), f"most senses: {senses}")
         (pair,) = project.pairs("accepted", limit=1)
         synet = [sys.executable, "-m", "synet"]
         for command in [["lookup", pair.left], ["explain", pair.left, pair.right], ["lookup", pair.left + "x"]] * 3:
@@ -120,7 +128,7 @@ def main():
                 subprocess.run([*synet, command[0], folder, *command[1:]], capture_output=True)
         with subprocess.Popen([*synet, "review", folder, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
             try:
-                browse(server.stdout.readline().strip(), options.rounds, rng)
+                browse(server.stdout.readline().strip(), hub, options.rounds, rng)
             finally:
                 server.terminate()
     print(f"{'milliseconds':40}{'median':>8}{'slowest':>8}")

@@ -126,7 +126,7 @@ def _mates(db: sqlite3.Connection, terms: Iterable[str]) -> dict[str, list[str]]
 def _direct_links(db: sqlite3.Connection, terms: Sequence[str]) -> dict[str, list[str]]:
     rows = db.execute(
         f"SELECT first, second FROM pairs WHERE first {AMONG} AND +second {AMONG} "
-        "AND status = 'accepted' AND origin != 'transitive' ORDER BY probability DESC",
+        "AND +status = 'accepted' AND origin != 'transitive' ORDER BY probability DESC",
         [listed(terms)] * 2,
     ).fetchall()
     verdicts, inside = weigh(db, decisions_about(db, map(fold, terms))), set(terms)

@@ -61,9 +61,10 @@ class Entry:
 def look_up(db: sqlite3.Connection, term: str) -> Entry:
     names = find_spellings(db, term)
     sets = [one for one in sets_holding(db, names) if not set(names).isdisjoint(one.terms)]
+    # A `+` keeps SQLite off that column's index, which would be far slower here than the terms' own.
     own, values = f"(first {AMONG} OR second {AMONG})", [listed(names)] * 2
     rows = db.execute(
-        f"SELECT first, second FROM pairs WHERE {own} AND kind = 'variant' AND status != 'rejected'", values
+        f"SELECT first, second FROM pairs WHERE {own} AND +kind = 'variant' AND +status != 'rejected'", values
     )
     cases = [other for one in sets for other in one.terms if fold(other) == fold(names[0])]
     variants = dict.fromkeys(other for other in [*(t for row in rows for t in row), *cases] if other not in names)
@@ -72,8 +73,8 @@ def look_up(db: sqlite3.Connection, term: str) -> Entry:
         tuple(Sense(one, tuple(t for t in one.terms if t not in names and t not in variants)) for one in sets),
         tuple(variants),
         tuple(rule for rule in rules_holding(db, names) if not set(names).isdisjoint(rule.inputs + rule.outputs)),
-        tuple(select_findings(db, f"{own} AND status = 'suggested' AND kind != 'variant'", values, MOST_LISTED)),
-        tuple(select_findings(db, f"{own} AND status = 'rejected'", values, MOST_LISTED)),
+        tuple(select_findings(db, f"{own} AND +status = 'suggested' AND +kind != 'variant'", values, MOST_LISTED)),
+        tuple(select_findings(db, f"{own} AND +status = 'rejected'", values, MOST_LISTED)),
         tuple(other for other in mined_spellings(db, names[0]) if other not in names and other not in variants),
     )
 

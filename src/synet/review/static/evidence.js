@@ -66,7 +66,8 @@ function bridgeRow({ left, term: middle, right, refused, probability, reason }, 
 function pairSection(pair, tone) {
   const bag = pair.support.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
   const sentences = bag.map((support) => sentence(support, tone(pair.left), tone(pair.right)));
-  const source = [ORIGINS[pair.origin] ?? (pair.decision && "Your decision"), pair.reason].filter(Boolean).join(" · ");
+  const origin = ORIGINS[pair.origin] ?? (pair.decision && "Your decision");
+  const source = [origin, pair.reason !== origin?.toLowerCase() && pair.reason].filter(Boolean).join(" · ");
   const rest = sentences.slice(FIRST_SENTENCES);
   return h(
     "section.support",
