@@ -45,6 +45,7 @@ def test_a_cue_gives_its_terms_with_the_right_boundaries(text, head, aliases, tm
     [
         "Pass a file name, or a list of strings, to the reader.",
         "The price may increase (or decrease) next year.",
+        "Users can upload (or download) a file at any time.",
         "This process is also known as annealing.",
         "The function is called twice.",
         "Her father, also called William, was a farmer.",
@@ -91,3 +92,16 @@ def test_spelling_alone():
     assert respelling_key("organisation") == respelling_key("organization") != respelling_key("organism")
     assert differ_in_number("iPhone 14", "iPhone 15")
     assert not differ_in_number("World War 2", "World War II")
+
+
+def test_a_minor_sense_of_a_common_short_form_is_only_suggested(tmp_path):
+    definition = "The school teaches management science (MS) in its second year."
+    others = [f"Patient {number} has lived with MS for years." for number in range(30)]
+    for documents, status in (([definition], "accepted"), ([definition, *others], "suggested")):
+        (pair,) = find_pairs(build_corpus(documents, tmp_path / status))
+        assert (pair.left, pair.right, pair.status) == ("management science", "MS", status)
+
+
+def test_the_forms_of_a_phrase_are_one_term(tmp_path):
+    forms = ["a solid-state drive (SSD)", "our Solid State Drives (SSD)", "any solid-state drive (SSD)"]
+    assert accepted(" ".join(f"Keep it on {form}." for form in forms), tmp_path) == {("solid-state drive", "SSD")}

@@ -46,7 +46,7 @@ def plain(documents, tmp_path_factory):
 
 
 def mine(documents, folder, **options):
-    return synet.mine(documents, folder, known=[("paint", "brush")], reproducible=True, **options)
+    return synet.mine(documents, folder, known=[("paint", "brush")], language="en", reproducible=True, **options)
 
 
 def results(project):
@@ -66,7 +66,7 @@ def test_a_project_answers_similar(plain, cli):
 
 def test_users_can_bring_vectors(documents, tmp_path):
     synet.embed(documents, tmp_path / "vectors.bin", epochs=3)
-    project = synet.mine(documents, tmp_path / "p", vectors=tmp_path / "vectors.bin", patterns=False)
+    project = synet.mine(documents, tmp_path / "p", vectors=tmp_path / "vectors.bin", patterns=False, language="en")
     assert [set(one.terms) for one in project.thesaurus().sets] == [{"colour", "color"}]
 
 

@@ -103,7 +103,7 @@ def test_another_language_gets_no_english_guesses(tmp_path):
     )
     project = synet.mine([text], tmp_path / "p")
     assert not sets_of(project)
-    assert [(pair.left, pair.right) for pair in project.pairs(status="suggested")] == [("DB", "Deutsche Bahn")]
+    assert [{pair.left, pair.right} for pair in project.pairs(status="suggested")] == [{"DB", "Deutsche Bahn"}]
     assert "no patterns or ranker for the language 'de'" in " ".join(project.summary["notes"])
 
 

@@ -9,6 +9,8 @@ from synet.corpus import Corpus
 from synet.encoder import Encoder
 from synet.neighbours.speech import ADJECTIVE, GERUND, NOUN, PAST, PLURAL, THIRD_PERSON, UNKNOWN, VERB, parts_of_speech
 from synet.pairs.overlap import count_overlap
+from synet.ranker.head import RELATIONS
+from synet.ranker.model import load_model
 from synet.shortening import abbreviation_fit, looks_short
 from synet.words import HAN, has_han, simplify
 
@@ -41,7 +43,7 @@ def describe(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) -> pl
             _likeness(finds),
         ],
         how="horizontal",
-    ).with_columns(shared=shared, cosine=_cosines(terms, ends, encoder))
+    ).with_columns(shared=shared, **_meanings(terms, ends, encoder))
     return table.select(
         pl.col(CATEGORIES).to_physical(),
         "place",
@@ -112,16 +114,18 @@ def _likeness(finds: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _cosines(terms: pl.Series, ends: np.ndarray, encoder: Encoder | None) -> np.ndarray:
-    """The English encoder's cosine, for pairs without Chinese."""
-    cosines = np.full(len(ends), np.nan, np.float32)
+def _meanings(terms: pl.Series, ends: np.ndarray, encoder: Encoder | None) -> dict[str, np.ndarray]:
+    """For pairs without Chinese: the English encoder's cosine, and the ranker's probability of each relation."""
+    columns = np.full((1 + len(RELATIONS), len(ends)), np.nan, np.float32)
     rows = np.flatnonzero(~terms.str.contains(f"[{HAN}]").to_numpy()[ends].any(axis=1))
     if encoder is not None and len(rows):
         needed, places = np.unique(ends[rows], return_inverse=True)
         vectors = encoder.embed(terms.gather(needed).to_list())
         for block in np.array_split(np.arange(len(rows)), len(rows) // 20_000 + 1):
-            cosines[rows[block]] = np.einsum("nd,nd->n", vectors[places[block, 0]], vectors[places[block, 1]])
-    return cosines
+            columns[0, rows[block]] = np.einsum("nd,nd->n", vectors[places[block, 0]], vectors[places[block, 1]])
+        if head := load_model("en").head_for(encoder.name):
+            columns[1:, rows] = np.exp(head.relations(head.senses(vectors), *places.T)).T
+    return dict(zip(["cosine", *(f"both_{name}" for name in RELATIONS)], columns, strict=True))
 
 
 def _surroundings() -> dict[str, pl.Expr]:

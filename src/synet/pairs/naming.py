@@ -28,7 +28,7 @@ def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     rows = []
     opens = (pl.col("head_start") == 0) | (pl.col("head_edge") == "title")
     # A head whose aliases are all names is a name too.
-    is_name = pl.col("alias").str.contains(r"^\p{Lu}\p{Ll}").all().over("sentence", "head")
+    is_name = pl.col("alias").str.contains(r"^\p{Lu}\p{Ll}{2}").all().over("sentence", "head")
     for head, alias, at_start in finds.select("head", "alias", opens & ~is_name).iter_rows():
         left = lower_first(head) if at_start else head
         singular = _singular(left), _singular(alias)
@@ -36,7 +36,7 @@ def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
         common = (left + alias).islower() or any(map(_SHORT_PLURAL.fullmatch, (left, alias)))
         rows.append(singular if common and all(singular) else (left, alias))
     named = finds.hstack(pl.DataFrame(rows, schema={"left": pl.String, "right": pl.String}, orient="row"))
-    return _one_case_for_phrases(named).filter(pl.col("left") != pl.col("right"))
+    return _one_form_for_phrases(named).filter(pl.col("left") != pl.col("right"))
 
 
 def _singular(term: str) -> str | None:
@@ -50,13 +50,21 @@ def _singular(term: str) -> str | None:
     return f"{rest} {last[0]}{base[1:]}".lstrip() if rest or last.islower() else None
 
 
-def _one_case_for_phrases(finds: pl.DataFrame) -> pl.DataFrame:
-    """Case can tell two words apart (Turkey, turkey), but hardly two phrases: each gets its commonest spelling."""
-    phrases = pl.concat([finds["left"], finds["right"]]).rename("term").to_frame()
+def _one_form_for_phrases(finds: pl.DataFrame) -> pl.DataFrame:
+    """Case can tell two words apart (Turkey, turkey), but hardly two phrases. So phrases that differ only in case,
+    hyphens or a plural all take their commonest form, or an abbreviation would seem to have a sense for each."""
+    term = pl.col("term")
+    key = (
+        term.str.to_lowercase().str.replace_all("[-‐–]", " ").str.replace_all("’", "'").str.replace(r"(\w{3})s$", "$1")
+    )
     usual = (
-        phrases.filter(pl.col("term").str.contains(" "))
-        .group_by("term", maintain_order=True)
+        pl.concat([finds["left"], finds["right"]])
+        .rename("term")
+        .to_frame()
+        .filter(term.str.contains("[ -]"))
+        .group_by("term")
         .len()
-        .with_columns(usual=pl.col("term").get(pl.col("len").arg_max()).over(pl.col("term").str.to_lowercase()))
+        .sort("len", term.str.len_chars(), "term", descending=[True, False, True])
+        .with_columns(usual=term.first().over(key))
     )
     return finds.with_columns(pl.col("left", "right").replace(usual["term"], usual["usual"]))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from synet.kinds import differ_in_number, kind_of, respelling_key
 from synet.records import Pair
-from synet.words import are_variants
+from synet.words import FUNCTION_WORDS, are_variants
 
 if TYPE_CHECKING:
     from synet.neighbours import Neighbours
@@ -24,7 +24,7 @@ def neighbour_pairs(ranking: "Ranking") -> list[Pair]:
     return [
         Pair(left, right, round(probability, 4), "neighbour", "suggested", kind_of(left, right), reason="used alike")
         for left, right, probability in best
-        if not differ_in_number(left, right)
+        if not differ_in_number(left, right) and FUNCTION_WORDS.isdisjoint((left.lower(), right.lower()))
     ]
 
 
@@ -36,6 +36,8 @@ def respelled_pairs(vectors: "Vectors", neighbours: "Neighbours") -> list[Pair]:
     near = neighbours.ids[:, :_RESPELLING_RANK]
     rows = (pair for group in groups.values() for pair in combinations(group, 2))
     terms = ((vectors.terms[a], vectors.terms[b]) for a, b in rows if a in near[b] and b in near[a])
+    # Labour owes its usual capital to a name that labor has no part in.
+    terms = ((a.lower(), b.lower()) if a.islower() or b.islower() else (a, b) for a, b in terms)
     return [
         Pair(a, b, _RESPELLED, "neighbour", "accepted", "spelling", reason="a regular respelling, and used alike")
         for a, b in terms

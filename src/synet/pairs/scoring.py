@@ -10,6 +10,7 @@ from scipy.special import expit
 from synet.corpus import Corpus
 from synet.encoder import Encoder, default_encoder
 from synet.kinds import differ_in_number, kind_of
+from synet.pairs.checks import doubt, is_no_pair
 from synet.pairs.features import MENTION, describe
 from synet.pairs.naming import name_terms
 from synet.patterns import find_patterns
@@ -21,8 +22,8 @@ FLOOR = 0.2
 """A pair that is less likely than this is not worth a curator's time, and is not kept."""
 
 _SUPPORT = 16
-_UNMODELLED = 0.6
-"""The most that a pair gets in a language that the scorer never saw."""
+_DOUBTFUL = 0.6
+"""The most that a pair gets when a check has a doubt about it."""
 
 
 def find_pairs(corpus: Corpus, *, encoder: Encoder | None = None) -> list[Pair]:
@@ -36,15 +37,17 @@ def score_finds(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) ->
     if finds.is_empty():
         return []
     features = describe(finds, corpus, encoder)
-    ceiling = 1.0 if corpus.language in ("en", "zh") else _UNMODELLED
+    checks = features.with_columns(finds["family"]).select(doubt=doubt(corpus.language), kept=~is_no_pair())
     best = (
         finds.with_columns(
-            probability=np.minimum(predict(features, _shipped_trees()), ceiling),
+            probability=np.minimum(
+                predict(features, _shipped_trees()), np.where(checks["doubt"].is_null(), 1, _DOUBTFUL)
+            ),
+            doubt=checks["doubt"],
             frequency=features.select(pl.min_horizontal("left_mentions", "right_mentions")).to_series(),
             document=corpus.documents.gather(corpus.sentence_documents[finds["sentence"].to_numpy()]),
         )
-        # "This process is also known as ..." names what the sentence before it described, and not every process.
-        .filter(~(features["head_pointed_at"] & (features["left_words"] == 1) & (features["left_capitals"] == 0)))
+        .filter(checks["kept"])
         .sort("probability", descending=True, maintain_order=True)
         .unique(MENTION, keep="first", maintain_order=True)
         .filter(pl.col("probability") >= FLOOR)
@@ -76,6 +79,7 @@ def _pair(finds: list[dict]) -> Pair:
         spans = [(find[f"{side}_start"], find[f"{side}_end"]) for side in ("head", "alias")]
         left, right = spans if find["left"] == first["left"] else spans[::-1]
         support.setdefault(find["text"], Support(find["text"], left, right, find["document"]))
+    cue = "in brackets" if first["cue"] == "brackets" else f"“{first['cue']}”"
     probability = round(first["probability"], 4)
     return Pair(
         first["left"],
@@ -84,7 +88,7 @@ def _pair(finds: list[dict]) -> Pair:
         "pattern",
         "accepted" if probability >= THRESHOLD else "suggested",
         kind_of(first["left"], first["right"]),
-        reason="in brackets" if first["cue"] == "brackets" else f"“{first['cue']}”",
+        reason=f"{cue}, but {first['doubt']}" if first["doubt"] else cue,
         frequency=first["frequency"],
         support=tuple(support.values()),
     )

@@ -45,6 +45,7 @@ _NAMING_VERBS = frozenset(
         "meaning",
     ]
 ) | {"born", "died", "see", "similar", "vice"}
+_NAMING_NOUNS = frozenset(["abbreviation", "acronym", "initialism", "initials", "name", "nickname", "term"])
 _OPENING_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»"}
 _LONGEST = 9
 
@@ -169,6 +170,7 @@ def read_alias(sentence: Sentence, i: int, *, listed: bool = False) -> tuple[Str
     while sentence[i] in _FILLERS or sentence[i] == ":" or (sentence[i].endswith("ly") and is_adverb(sentence[i])):
         i += 1
     i += sentence[i] in ARTICLES
+    i += sentence[i] in _NAMING_NOUNS and (sentence.is_name(i + 1) or sentence[i + 1] in _OPENING_QUOTES)
     if closing := _OPENING_QUOTES.get(sentence[i]):
         return _read_quoted(sentence, i + 1, closing)
     if not sentence.is_content(i) or sentence[i] in _NAMING_VERBS:
@@ -179,12 +181,14 @@ def read_alias(sentence: Sentence, i: int, *, listed: bool = False) -> tuple[Str
             end += 1
         elif (linked := _after_links(sentence, i, end, listed)) is not None:
             end = linked
+        elif _is_foreign(sentence[i]) and sentence[end][:1].isascii():
+            break
         elif sentence.is_content(end) and (sentence.is_name(end) or not _ends_term(sentence, end)):
             end += 1
         else:
             break
-    # A word before a colon names a language: "German: München, Italian: Monaco".
-    if end - i > _LONGEST or not sentence.is_content(end - 1) or (listed and sentence[end] == ":"):
+    # A word before a colon names a language ("Italian: Monaco"), or is half of a title.
+    if end - i > _LONGEST or not sentence.is_content(end - 1) or sentence[end] == ":":
         return None
     return sentence.stretch(i, end, edge_of(sentence[end])), end
 
@@ -218,6 +222,11 @@ def _after_links(sentence: Sentence, first: int, i: int, listed: bool) -> int | 
 
 def is_adverb(word: str) -> bool:
     return word.islower() and parts_of_speech(word, "en") == ADVERB
+
+
+def _is_foreign(word: str) -> bool:
+    """In a script other than the Latin. What follows in Latin letters is a transcription. One letter is a symbol."""
+    return len(word) > 1 and word[0] > "\u036f" and word[1] > "\u02ff" and not "\u1e00" <= word[0] <= "\u1eff"
 
 
 def _is_verb(word: str) -> bool:
