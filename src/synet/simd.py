@@ -15,7 +15,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from synet.threads import thread_count
 
@@ -24,6 +24,7 @@ HAS_VNNI = "+avx512vnni" in cpu_target.target_context.codegen().magic_tuple()[2]
 """Whether the processor that Numba compiles for can run `add_byte_products`."""
 
 T = TypeVar("T")
+intrinsic: Any = numba.extending.intrinsic  # Its stubs do not know that callers leave the first argument out.
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 _FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
 
@@ -187,3 +188,9 @@ def above(_: Any, first: Any, second: Any) -> Any:
         return builder.zext(bits, ir.IntType(64))
 
     return types.int64(first, second), build
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(arguments[0], cgutils.true_bit)

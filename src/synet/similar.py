@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from synet.ranker import Ranking
 
 Method = Literal["cosine", "intimacy", "learned"]
+_Ranked = tuple[np.ndarray, np.ndarray]
+"""The rows of a term's candidates and their scores, best first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +99,7 @@ class Similar:
         rows = np.array(sorted({row for row in found if row is not None}), np.intp)
         ranked = dict(zip(rows.tolist(), self._rank(rows, method, top) if len(rows) else (), strict=True))
         return [
-            SimilarTerms(term, None) if row is None else self._answer(term, row, *ranked[row], top, variants, same_part)
+            SimilarTerms(term, None) if row is None else self._answer(term, row, ranked[row], top, variants, same_part)
             for term, row in zip(terms, found, strict=True)
         ]
 
@@ -132,8 +134,7 @@ class Similar:
             raise SynetError(f"There is no method {method!r}. Choose one of {', '.join(get_args(Method))}.")
         return method or self.default_method
 
-    def _rank(self, rows: np.ndarray, method: Method, top: int) -> Iterable[tuple[np.ndarray, np.ndarray]]:
-        """For each row, its candidates and their scores, best first."""
+    def _rank(self, rows: np.ndarray, method: Method, top: int) -> Iterable[_Ranked]:
         if method == "learned":
             return self.ranking.rank(rows)
         lists = self._lists if top <= self._n else NeighbourCache(self.vectors.unit, top, self._neighbours)
@@ -144,14 +145,12 @@ class Similar:
         order = np.argsort(-scores, axis=1)
         return zip(np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1), strict=True)
 
-    def _answer(
-        self, term: str, row: int, ids: np.ndarray, scores: np.ndarray, top: int, variants: bool, same_part: bool
-    ) -> SimilarTerms:
+    def _answer(self, term: str, row: int, ranked: _Ranked, top: int, variants: bool, same_part: bool) -> SimilarTerms:
         spelling, language = self.vectors.terms[row], self.vectors.language
         parts = roles(spelling, language) if same_part else 0
         matches: list[Match] = []
         set_apart = []
-        for other_row, score in zip(ids.tolist(), scores.tolist(), strict=True):
+        for other_row, score in zip(ranked[0].tolist(), ranked[1].tolist(), strict=True):
             other = self.vectors.terms[other_row]
             if not variants and are_variants(spelling, other):
                 set_apart.append(other)

@@ -1,5 +1,7 @@
 import json
 import math
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,14 +54,21 @@ def test_the_approximate_search_finds_nearly_the_same(clustered):
     assert (rough != np.arange(3000)[:, None]).all()
 
 
-def test_the_command_on_a_processor_without_avx_512(cli, clustered, tmp_path):
+def test_the_command_without_avx_512_from_an_install_that_cannot_be_written(cli, clustered, tmp_path):
     vectors = clustered(700, 50)
     write_vectors(vectors, tmp_path / "v.bin")
-    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    cli("neighbours", tmp_path / "v.bin", "--top", 9, "-o", tmp_path / "n.npz", env=plain)
+    ignore = shutil.ignore_patterns("__pycache__")
+    package = shutil.copytree(Path(simd.__file__).parent, tmp_path / "site" / "synet", ignore=ignore)
+    (package / "neighbours" / "__pycache__").touch()  # Unlike permissions, a file in the way also stops root.
+    home = {"PYTHONPATH": str(package.parent), "HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home")}
+    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": ""}
+    cli("neighbours", tmp_path / "v.bin", "--top", 9, "-o", tmp_path / "n.npz", env=home | generic)
     assert_as_a_full_sort(vectors, **np.load(tmp_path / "n.npz"))
-    assert list((tmp_path / "cache").rglob("*.nbc"))
+    assert list((tmp_path / "home").rglob("*.nbc"))
 
+
+def test_the_command_keeps_a_file_that_it_did_not_write(cli, clustered, tmp_path):
+    write_vectors(clustered(9, 2), tmp_path / "v.bin")
     np.savez(tmp_path / "theirs.npz", ids=[1], scores=[1])
     assert "did not write" in cli("neighbours", tmp_path / "v.bin", "-o", tmp_path / "theirs.npz", status=2).stderr
 

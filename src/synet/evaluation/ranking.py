@@ -55,7 +55,7 @@ def is_test_word(word: str) -> bool:
 
 def partners(groups: Iterable[Sequence[str]]) -> dict[str, set[str]]:
     """For each term, the others that share a group with it."""
-    others = defaultdict(set)
+    others: dict[str, set[str]] = defaultdict(set)
     for group in groups:
         keys = set(map(plain, group))
         for key in keys:

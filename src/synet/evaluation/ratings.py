@@ -54,7 +54,7 @@ def spearman(first: np.ndarray, second: np.ndarray) -> float:
     for column in first, second:
         _, which, counts = np.unique(column, return_inverse=True, return_counts=True)
         ranks.append((np.cumsum(counts) - counts / 2)[which])
-    return float(np.corrcoef(*ranks)[0, 1])
+    return float(np.corrcoef(ranks)[0, 1])
 
 
 def in_vocabulary(similar: Similar, pairs: Iterable[RatedPair]) -> list[RatedPair]:

@@ -31,7 +31,7 @@ def write_study(lists: Lists, sheet: StrPath, *, force: bool = False) -> int:
     check_output(sheet, lambda _: key_path(sheet).exists(), force=force)
     if not force and key_path(sheet).exists():
         raise InputError(key_path(sheet), "a study's marks mean nothing without this key. Choose another output.")
-    terms = defaultdict(set)
+    terms: dict[str, set[str]] = defaultdict(set)
     for by_word in lists.values():
         for word, candidates in by_word.items():
             terms[word].update(candidates)

@@ -1,5 +1,7 @@
 """Neighbours from a faiss index, for vocabularies in which comparing every pair takes too long."""
 
+from typing import Any
+
 import numpy as np
 
 from synet.progress import bar
@@ -20,7 +22,7 @@ def search_approximately(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[
     faiss.omp_set_num_threads(thread_count())
     even = np.ascontiguousarray(np.pad(unit, ((0, 0), (0, 1))) if unit.shape[1] % 2 else unit)
     clusters, width = round(len(unit) ** 0.5), even.shape[1]
-    index = faiss.index_factory(width, f"IVF{clusters},PQ{width // 2}x4fs,RFlat", faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(width, f"IVF{clusters},PQ{width // 2}x4fs,RFlat", faiss.METRIC_INNER_PRODUCT)
     index.k_factor = _RESCORED
     inverted = faiss.extract_index_ivf(index)
     inverted.nprobe, inverted.cp.spherical = max(round(clusters * _PROBED_SHARE), 8), True

@@ -7,7 +7,6 @@ are scored in float32. Elsewhere BLAS scores a tile at a time. Both feed the sam
 from collections.abc import Callable
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from threadpoolctl import threadpool_limits
 
 from synet import simd
@@ -90,7 +89,7 @@ def _scan_tile(tile: np.ndarray, start: int, rows: np.ndarray, heaps: np.ndarray
             for lane in range(0, _PANEL, LANES):
                 hits |= above(load(tile, query * _TILE + first + lane), spread(worst[query])) << lane
             while hits:
-                column = first + trailing_zeros(hits)
+                column = first + simd.lowest_bit(hits)
                 hits &= hits - 1
                 if start + column != rows[query]:
                     worst[query] = _offer(heaps, query, start + column, tile[query, column])
@@ -160,7 +159,7 @@ def _screen(
                     product = as_floats(load(products, (query - first) * _PANEL + lane))
                     hits |= above(add_product(spread(0.0), product, load(steps, start + lane)), needed) << lane
                 while hits:
-                    row = start + trailing_zeros(hits)
+                    row = start + simd.lowest_bit(hits)
                     hits &= hits - 1
                     if row < len(exact) and row != rows[query]:
                         dot = spread(0.0)

@@ -111,7 +111,7 @@ def assemble_evidence(
     alike = np.array(list(spelling_candidates(vectors.terms)), np.int32).reshape(-1, 2)
     alike = alike[pair_cosines(blend.unit, alike[:, 0], alike[:, 1]) >= _LINK_COSINE]
     del blend
-    found = [rows for pair in pairs if None not in (rows := [vectors.find(term) for term in pair])]
+    found = [ends for pair in pairs if None not in (ends := [vectors.find(term) for term in pair])]
     links = np.concatenate([alike, np.array(found, np.int32).reshape(-1, 2)])
     links = np.unique(np.concatenate([links, links[:, ::-1]]), axis=0)
 

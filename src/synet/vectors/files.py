@@ -37,6 +37,8 @@ def read_vectors(path: StrPath) -> Vectors:
             stream.readline()
             terms, matrix = _read_binary(stream, int(header[1]), _checked(int(header[2]), path), path)
     if not binary:
+        if not Path(path).is_file():
+            raise InputError(path, "vectors in a text format cannot be read from a pipe. Save them to a file.")
         with open_text(path) as lines:
             terms, matrix = _read_text(lines, path)
     if not terms:
@@ -56,7 +58,7 @@ def write_vectors(vectors: Vectors, path: StrPath) -> None:
     compression = ending[1:] if ending in COMPRESSIONS else None
     numbers = " ".join(["%.9g"] * vectors.matrix.shape[1])
     with write_atomically(path, binary=True) as raw:
-        stream = xopen(raw, "wb", format=compression, threads=0) if compression else raw  # type: ignore[call-overload]
+        stream = xopen(raw, "wb", format=compression, threads=0) if compression else raw
         stream.write(b"%010d %d\n" % vectors.matrix.shape)
         for term, row in zip(vectors.terms, vectors.matrix.astype("<f4", copy=False), strict=True):
             values = (numbers % tuple(row.tolist())).encode() if text else row.tobytes()
