@@ -35,7 +35,7 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
     try:
         source: Any = sys.stdin.buffer if str(path) == "-" else path
         with xopen(source, "rb", threads=0) as raw:
-            yield io.BufferedReader(raw, _SAMPLE_BYTES)  # type: ignore[type-var]
+            yield io.BufferedReader(raw, _SAMPLE_BYTES)  # type: ignore[arg-type]
     except FileNotFoundError as error:
         raise InputError(error.filename or path, "there is no such file. Check the path.") from error
     except (IsADirectoryError, PermissionError) as error:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from synet.corpus import Corpus
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, child, find_mentions
 from synet.records import Context, Support
+from synet.simd import kernel
 
 _FILTER_BITS = 24
 _BLOCK = 1 << 15
@@ -63,7 +64,7 @@ def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[str, str
         yield from zip(corpus.sentences(block[:, 0]).to_list(), documents.to_list(), offsets.tolist(), strict=True)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _character_offsets(
     text: Text, widths: NDArray[np.uint32], spaced: NDArray[np.bool_], places: NDArray[np.int32]
 ) -> NDArray[np.int32]:
@@ -79,7 +80,7 @@ def _character_offsets(
     return offsets
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _offer(best: NDArray[np.int32], size: int, row: Sequence[int]) -> int:
     """Put a row of (cost, sentence, ...) into a list sorted by cost that has each sentence once. Return its size."""
     place = size
@@ -99,7 +100,7 @@ def _offer(best: NDArray[np.int32], size: int, row: Sequence[int]) -> int:
     return min(size + 1, len(best))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _offer_all(
     best: NDArray[np.int32], sizes: NDArray[np.int64], more: NDArray[np.int32], more_sizes: NDArray[np.int64]
 ) -> None:
@@ -109,13 +110,13 @@ def _offer_all(
                 sizes[i] = _offer(best[i], sizes[i], row)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def _mix(first: int, second: int) -> int:
     code = (np.uint64(first) * np.uint64(0x2545F491) + np.uint64(second)) * np.uint64(0x9E3779B97F4A7C15)
     return np.int64(code >> np.uint64(64 - _FILTER_BITS))  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _closest_mentions(
     text: Text,
     lexicon: Lexicon,
@@ -153,7 +154,7 @@ def _closest_mentions(
     return best, sizes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sample_mentions(
     text: Text, lexicon: Lexicon, limit: int, start: int, stop: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:

@@ -1,12 +1,13 @@
 """Where the jobs of a stage that works by shard run: on this machine's cores, or on a Ray cluster."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from synet.errors import SynetError, require_extra
 from synet.threads import thread_count
@@ -30,7 +31,7 @@ def use_ray(address: str | None) -> Iterator[None]:
     connected = ray.is_initialized()
     try:
         if not connected:
-            ray.init(address=address, logging_level="error", log_to_driver=False)
+            ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, ValueError) as error:
         raise SynetError(f"No Ray cluster answers at {address}. Start one with 'ray start --head'.") from error
     _on_ray = True
@@ -85,7 +86,7 @@ def _run_on_ray(
 
     task, stored = ray.remote(_call_in), [ray.put(value) for value in shared]
     try:
-        yield from _in_order((task.remote(Path.cwd(), function, *stored, *job) for job in jobs), ray.get)
+        yield from _in_order((task.remote(Path.cwd(), function, *stored, *job) for job in jobs), cast(Any, ray.get))
     except ray.exceptions.RayTaskError as error:
         raise error.cause from None
     except ray.exceptions.RayError as error:

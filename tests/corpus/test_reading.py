@@ -35,6 +35,7 @@ FILES = {
     "a.HTML": f"<nav>Home</nav><script>x()</script><p>{TEXTS[0].replace('é', '&eacute;')}<div><b>{TEXTS[1]}</b></div>",
     "a.jsonl": "\n\n".join(json.dumps({"id": n, "text": text}) for n, text in enumerate(TEXTS)),
     "a.json": json.dumps([{"body": text} for text in TEXTS], indent=1),
+    "one.json": json.dumps({"content": TEXTS}, indent=1),
     "commas.csv": table(","),
     "semicolons.csv": table(";", "Export of Monday;\r\n\r\n"),
     "a.tsv": table("\t", "Notes\r\n"),

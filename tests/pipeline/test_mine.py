@@ -61,7 +61,7 @@ def test_evidence_names_its_document(demo, cli):
 def test_a_rerun_keeps_ids_and_decisions_and_repeats_no_work(demo, copy, examples):
     before = {frozenset(one.terms): one.id for one in demo[0].thesaurus().sets}
     synet.Project(copy).decide("reject", "zucchini", "courgette")
-    project = synet.mine(examples / "corpus", copy, known=examples / "known.txt", threshold=0.79)
+    project = synet.mine(examples / "corpus", copy, known=examples / "known.txt", blocklist=["zebra"])
     assert "patterns" not in project.summary["seconds"]
     assert not together(project, "zucchini", "courgette")
     assert all(before.get(frozenset(one.terms), one.id) == one.id for one in project.thesaurus().sets)
@@ -70,6 +70,17 @@ def test_a_rerun_keeps_ids_and_decisions_and_repeats_no_work(demo, copy, example
     again = synet.mine(examples / "corpus", copy, known=examples / "known.txt")
     assert together(again, "chickpea", "garbanzo bean")
     assert not together(again, "zucchini", "courgette")
+
+
+def test_a_threshold_is_laid_over_the_last_run_and_kept(demo, copy, examples):
+    def mine(**settings):
+        return synet.mine(examples / "corpus", copy, known=examples / "known.txt", **settings)
+
+    summary = mine().summary
+    assert {"canary", "金丝雀"} in sets_of(mine(threshold=1))
+    assert not together(mine(), "zucchini", "courgette")
+    project = mine(threshold=0.8)
+    assert (sets_of(project), project.summary) == (sets_of(demo[0]), summary)
 
 
 def test_standard_input_and_json(cli, tmp_path):

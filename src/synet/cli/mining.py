@@ -29,7 +29,12 @@ def mine(
     known: Annotated[list[Path] | None, typer.Option(help="A file of your own synonyms. Repeat it for more.")] = None,
     columns: TextColumns = None,
     language: Language = None,
-    threshold: Annotated[float, typer.Option(help="Accept a found pair from this probability on.")] = THRESHOLD,
+    threshold: Annotated[
+        float | None,
+        typer.Option(
+            help=f"Accept a found pair from this probability on.  [default: the project's, at first {THRESHOLD}]"
+        ),
+    ] = None,
     blocklist: Annotated[Path | None, typer.Option(help="Terms to find no pairs for, one a line.")] = None,
     queries: Queries = None,
     patterns: Annotated[bool, typer.Option(help="Look for 'also known as', abbreviations and the like.")] = True,
@@ -101,7 +106,9 @@ def expand(
 def _summarise(project: "Project", output: Path, as_json: bool) -> None:
     summary, counts = project.summary, project.counts()
     if as_json:
-        print_json([{"project": str(output), **counts, **{k: v for k, v in summary.items() if k != "key"}}])
+        print_json(
+            [{"project": str(output), **counts, **{k: v for k, v in summary.items() if k not in ("key", "stages")}}]
+        )
         return
 
     def listed(numbers: dict[str, int]) -> str:
@@ -110,7 +117,8 @@ def _summarise(project: "Project", output: Path, as_json: bool) -> None:
     if "documents" in summary:
         print(f"Read {summary['documents']:,} documents, {summary['tokens']:,} tokens ({summary['language']}).")
     print(f"Accepted {counts['accepted']:,} pairs, in {counts['sets']:,} synonym sets: {output / 'synonyms.txt'}")
-    if summary["kinds"]:
+    # The breakdown is the run's own, which a threshold or a decision may since have changed.
+    if 0 < sum(summary["kinds"].values()) == counts["accepted"]:
         print(f"  by kind:    {listed(summary['kinds'])}\n  by source:  {listed(summary['origins'])}")
     print(f"{counts['suggested']:,} more pairs wait for review, and {counts['rejected']:,} were refused.")
     for line in summary["notes"]:

@@ -2,11 +2,11 @@
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
 from synet.corpus.index import Corpus
 from synet.corpus.matching import Text
+from synet.simd import kernel
 from synet.words import FUNCTION_WORDS, HAN
 
 _LONGEST = 4
@@ -45,7 +45,7 @@ def find_collocations(corpus: Corpus, min_count: int) -> list[str]:
     return phrases.to_list()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_runs(text: Text, roles: NDArray[np.int8], min_count: int, bits: int) -> NDArray[np.int64]:
     """Rows of (an example's start, length, count). A first pass over a table of fixed size rules out rare runs."""
     tokens, sentence_starts, repeats, keys, has_lower_case = text

@@ -9,6 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from synet.corpus.tokens import fold_tokens, tokenise_terms
+from synet.simd import kernel
 
 MAX_MENTIONS = 4096
 """In one sentence, which has at most 1,000 tokens."""
@@ -69,7 +70,7 @@ def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
     return Lexicon(roots, edge_starts, edge_keys, edge_nodes, first_term, next_term, in_capitals)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(inline="always")
 def child(starts: NDArray[np.int32], keys: NDArray[np.int32], values: NDArray[np.int32], row: int, key: int) -> int:
     """The value under `key` in one row of a sparse table whose rows are sorted, or 0."""
     low, end = starts[row], starts[row + 1]
@@ -80,10 +81,10 @@ def child(starts: NDArray[np.int32], keys: NDArray[np.int32], values: NDArray[np
             low = middle + 1
         else:
             high = middle
-    return values[low] if low < end and keys[low] == key else 0  # type: ignore[no-any-return]
+    return values[low] if low < end and keys[low] == key else 0
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np.int64]) -> int:
     """Fill `found` with (term, first token, end token), counted from the sentence's start, and return how many."""
     if text.repeats[sentence]:
@@ -109,7 +110,7 @@ def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_mentions(text: Text, lexicon: Lexicon, start: int, stop: int) -> NDArray[np.int64]:
     """Each term's mentions in a range of sentences."""
     counts = np.zeros(len(lexicon.next_term), np.int64)

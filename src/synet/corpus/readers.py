@@ -21,7 +21,8 @@ _PIECE = 1 << 20
 _DOC_TAG = re.compile(r"^<doc\b(?:[^\n]*?\btitle=\"([^\n]*)\")?[^\n]*>$|^</doc>$", re.MULTILINE)
 _OPENINGS = (
     (re.compile(r"\s*<doc\b"), ".wikiextractor"),
-    (re.compile(r"\s*\{\s*\""), ".jsonl"),
+    (re.compile(r"\s*\{ *\".*\}[ \t]*$", re.MULTILINE), ".jsonl"),
+    (re.compile(r"\s*\[\s*\{\s*\""), ".json"),
     (re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki"), ".mediawiki"),
     (re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE), ".html"),
 )
@@ -136,7 +137,9 @@ def _read_table(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Ite
     layouts = {delimiter: _usual_width(head, delimiter) for delimiter in ",\t;|"}
     delimiter = max(layouts, key=lambda delimiter: layouts[delimiter])
     reader = csv.reader(chain(head, lines), delimiter=delimiter)
-    rows = ((reader.line_num, row) for row in reader if any(cell.strip() for cell in row))
+    rows: Iterator[tuple[int, list[str]]] = (
+        (reader.line_num, row) for row in reader if any(cell.strip() for cell in row)
+    )
     # A title above the header fills one cell at most.
     titled = layouts[delimiter][1] > 1
     header = next((row for _, row in rows if not titled or sum(bool(cell.strip()) for cell in row) > 1), [])

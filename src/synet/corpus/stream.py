@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
 from synet.corpus.collocations import find_collocations
@@ -15,6 +14,7 @@ from synet.corpus.index import Corpus
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
 from synet.corpus.tokens import GLUE, tokenise_terms
 from synet.files import StrPath
+from synet.simd import kernel
 from synet.words import has_han
 
 _BLOCK = 1 << 17
@@ -118,7 +118,7 @@ def _words(corpus: Corpus, min_count: int) -> tuple[NDArray[np.int32], pl.Series
     return word_of_token, usual.unique("unit", keep="first", maintain_order=True)["spelling"]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _read_terms(
     text: Text,
     lexicon: Lexicon,

@@ -1,6 +1,6 @@
 """Direct pairs, each with a probability and its evidence: known ones, pattern finds and neighbours."""
 
-from synet.pairs.guarding import guard_sets
+from synet.pairs.guarding import find_guarded
 from synet.pairs.known import adopt_spellings, known_pairs
 from synet.pairs.nearby import neighbour_pairs, respelled_pairs
 from synet.pairs.scoring import find_pairs, score_finds
@@ -8,8 +8,8 @@ from synet.pairs.table import read_pairs, write_pairs
 
 __all__ = [
     "adopt_spellings",
+    "find_guarded",
     "find_pairs",
-    "guard_sets",
     "known_pairs",
     "neighbour_pairs",
     "read_pairs",

@@ -1,33 +1,36 @@
 """Terms that become common words in a search engine that folds case."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable
 
 import polars as pl
 
 from synet.corpus import Corpus
 from synet.neighbours.speech import UNKNOWN, parts_of_speech
-from synet.records import SynonymSet
+from synet.words import FUNCTION_WORDS
+
+_FEW_MENTIONS = 20
 
 
-def guard_sets(sets: Sequence[SynonymSet], corpus: Corpus) -> list[SynonymSet]:
-    """Mark each one-word term with capitals (SAT, Tube) whose other cases the corpus uses more, or that is a
-    dictionary word and which the corpus is too small to speak for."""
-    terms = list({term for one in sets for term in one.terms if " " not in term and term != term.lower()})
-    spelled = corpus.words.group_by(spelling=corpus.spellings.str.strip_chars_start()).agg(pl.col("count").sum())
-    as_spelled, in_lower_case = (
-        forms.replace_strict(spelled["spelling"], spelled["count"], default=0)
-        for forms in (pl.Series(terms, dtype=pl.String), pl.Series(terms, dtype=pl.String).str.to_lowercase())
+def find_guarded(terms: Iterable[str], corpus: Corpus) -> set[str]:
+    """The one-word terms with capitals (SAT, Tube, SAM) that a common word or a name would drown."""
+    terms = {term for term in terms if " " not in term and term != term.lower()}
+    forms = [form for term in terms for form in (term, term.lower(), term.capitalize())]
+    spelled = (
+        corpus.words.group_by(spelling=corpus.spellings.str.strip_chars_start())
+        .agg(pl.col("count").sum())
+        .filter(pl.col("spelling").is_in(forms))
     )
-    capitalised = pl.Series([term.capitalize() if term.isupper() else "" for term in terms], dtype=pl.String)
-    as_name = capitalised.replace_strict(spelled["spelling"], spelled["count"], default=0)
-    guarded = {
-        term
-        for term, own, lower, name in zip(terms, as_spelled, in_lower_case, as_name, strict=True)
-        if lower + name > own or (own < 20 and term.isupper() and _is_word(term.lower(), corpus.language))
-    }
-    return [replace(one, guarded=tuple(term for term in one.terms if term in guarded)) for one in sets]
+    counts = Counter(dict(spelled.iter_rows()))
 
+    def is_drowned(term: str) -> bool:
+        lower, name = term.lower(), term.capitalize()
+        if term.isupper() and name != term and counts[name] > counts[term]:
+            return True
+        # Where the lower case is no word (TID, tid), it is the same term.
+        if not (len(term) <= 2 or lower in FUNCTION_WORDS or parts_of_speech(lower, "en") != UNKNOWN):
+            return False
+        # A few mentions in capitals do not show that users mean nothing else by a word.
+        return counts[lower] > counts[term] or (term.isupper() and len(term) > 2 and counts[term] < _FEW_MENTIONS)
 
-def _is_word(word: str, language: str) -> bool:
-    return language == "en" and parts_of_speech(word, "en") != UNKNOWN
+    return set(filter(is_drowned, terms))

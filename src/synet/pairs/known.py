@@ -28,7 +28,7 @@ def adopt_spellings(found: Iterable[Pair], terms: Iterable[str]) -> list[Pair]:
 
 def known_pairs(sets: Iterable[SynonymSet]) -> list[Pair]:
     """Each two terms of each set, accepted, with the file and line that they came from."""
-    pairs = []
+    pairs: list[Pair] = []
     for one in sets:
         place = Path(one.source).name + ("" if one.line is None else f", line {one.line}")
         terms = one.terms

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from synet.corpus import Corpus
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
+from synet.simd import kernel
 
 _PASSAGE = 100
 """Sentences. A shorter document is one passage."""
@@ -24,7 +24,7 @@ def count_overlap(
     return mentions, passages, shared[np.argsort(order)]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count(
     text: Text, lexicon: Lexicon, documents: NDArray[np.int32], starts: NDArray[np.int64], partners: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:

@@ -81,13 +81,15 @@ def _pair(finds: list[dict]) -> Pair:
         support.setdefault(find["text"], Support(find["text"], left, right, find["document"]))
     cue = "in brackets" if first["cue"] == "brackets" else f"“{first['cue']}”"
     probability = round(first["probability"], 4)
+    kind = kind_of(first["left"], first["right"])
     return Pair(
         first["left"],
         first["right"],
         probability,
         "pattern",
-        "accepted" if probability >= THRESHOLD else "suggested",
-        kind_of(first["left"], first["right"]),
+        # A variant is a stemmer's work.
+        "accepted" if probability >= THRESHOLD and kind != "variant" else "suggested",
+        kind,
         reason=f"{cue}, but {first['doubt']}" if first["doubt"] else cue,
         frequency=first["frequency"],
         support=tuple(support.values()),

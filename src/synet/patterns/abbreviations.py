@@ -27,7 +27,7 @@ def find_abbreviations(sentence: Sentence) -> Iterator[Find]:
             continue
         inner = sentence.stretch(first, end, edge_of(sentence[end]))
         inner_text = sentence.text[inner.start : inner.end]
-        outer_end -= sentence[outer_end - 1] in ("'s", "’s") and outer_end > 1
+        outer_end -= sentence[outer_end - 1] in ("'s", "’s", "'", ",") and outer_end > 1
         if looks_short(inner_text):
             if found := _long_form_before(sentence, outer_end, inner_text):
                 yield Find(found[0], inner, "brackets", "initials", "bracket", fit=found[1])
@@ -45,7 +45,7 @@ def _long_form_before(sentence: Sentence, end: int, short: str) -> tuple[Stretch
     initial = next(character for character in short.lower() if character.isalnum())
     for first in range(end - 1, max(-1, end - 2 * len(short) - 4), -1):
         word = sentence[first]
-        if word in "();:" or word in _QUOTES or (word == "," and not sentence.is_name(first - 1)):
+        if word in "()[];:" or word in _QUOTES or (word == "," and not sentence.is_name(first - 1)):
             break
         if initial not in word[:2].lower() or (word.lower() in ARTICLES and word.islower()):
             continue

@@ -20,6 +20,7 @@ _BLOCK = 50_000
 _LOOK_BACK = 12
 _TITLE = re.compile(r"[^.!?(。]{1,80}?(?= \(|$)")
 _HAS_WORD = rf"[{HAN}]|\p{{L}}.*[\p{{L}}\d+#]|\d.*\p{{L}}"
+_DEBRIS = r"""["“”;\[\]]|^[*'‘-]|[,:]$"""
 _GAP = " … "
 
 
@@ -68,8 +69,10 @@ def scan(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
         for find in chain(*finds):
             source = texts[i - find.head.sentences_back]
             rows.append((*_describe(find, source, texts[i]), number, depth, heading[0] if heading else ""))
+    terms = pl.col("head", "alias")
     return pl.DataFrame(rows, schema=SCHEMA, orient="row").filter(
-        pl.col("head") != pl.col("alias"), pl.all_horizontal(pl.col("head", "alias").str.contains(_HAS_WORD))
+        pl.col("head") != pl.col("alias"),
+        pl.all_horizontal(terms.str.contains(_HAS_WORD) & ~terms.str.contains(_DEBRIS)),
     )
 
 

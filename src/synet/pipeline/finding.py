@@ -40,6 +40,12 @@ class Finder:
         self.notes: list[str] = []
 
     def find(self, known: Sequence[tuple[str, str]]) -> list[Pair]:
+        if not has_ranker(self.corpus.language):
+            self.notes.append(
+                f"synet has no patterns or ranker for the language '{self.corpus.language}'. It uses your known "
+                "synonyms, suggests the abbreviations that it finds in brackets, and makes vectors for 'synet "
+                "similar'. If the corpus is English or Chinese, say so with --language."
+            )
         found = self._from_patterns() if self.settings.patterns else []
         likely = [(pair.left, pair.right) for pair in found if pair.probability >= _LIKELY_TERM]
         try:

@@ -46,7 +46,7 @@ def mine(
     log = None if queries is None else QueryLog.read(queries)
     with _working_on(output) as folder, use_ray(ray):
         run(folder, corpus, thesaurus, chosen, find=True, blocked=blocked, queries=log)
-    return _finished(folder)
+    return Project(folder)
 
 
 def expand(known: Any, output: StrPath, *, corpus: "Source | Corpus | None" = None, **settings: Any) -> Project:
@@ -61,7 +61,7 @@ def expand(known: Any, output: StrPath, *, corpus: "Source | Corpus | None" = No
         raise SynetError("There are no known synonyms to expand. Give a file with two or more terms on a line.")
     with _working_on(output) as folder:
         run(folder, corpus, thesaurus, chosen, find=False)
-    return _finished(folder)
+    return Project(folder)
 
 
 def read_known(known: Any, **options: Any) -> Thesaurus:
@@ -103,9 +103,3 @@ def _working_on(output: StrPath) -> Iterator[Path]:
         raise InputError(output, problem) from error
     finally:
         lock.release()
-
-
-def _finished(folder: Path) -> Project:
-    project = Project(folder)
-    project.refresh()
-    return project

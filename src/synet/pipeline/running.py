@@ -9,13 +9,14 @@ from typing import Any
 from synet.corpus import Corpus, Source, build_corpus
 from synet.impact import QueryLog, measure_impact
 from synet.keys import digest
-from synet.pairs import adopt_spellings, guard_sets, known_pairs
+from synet.pairs import adopt_spellings, find_guarded, known_pairs
 from synet.pipeline.finding import Finder, with_support
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
-from synet.records import Pair, Status, Thesaurus
+from synet.project import Project
+from synet.records import THRESHOLD, Pair, Thesaurus
 from synet.sets import separate_senses
-from synet.store import last_summary, save_run
+from synet.store import last_summary, save_run, set_threshold
 from synet.verifier import load_verifier
 from synet.words import fold, has_han
 
@@ -32,26 +33,24 @@ def run(
 ) -> None:
     """Run the stages that are out of date and save the results. With `find` off, only the known sets are expanded."""
     stages = Stages(folder / "derived")
-    corpus = sources if isinstance(sources, Corpus) else None
-    if sources is not None and corpus is None:
+    if sources is None or isinstance(sources, Corpus):
+        corpus = sources
+    else:
         with stages.timed("corpus", "Reading the corpus"):
             corpus = build_corpus(
                 sources, stages.folder / "corpus", columns=settings.columns, language=settings.language
             )
-    terms = [term for one in known.sets for term in one.terms]
-    given = known_pairs(known.sets)
-    found: list[Pair] = []
-    notes: list[str] = []
-    if corpus is not None and find:
-        finder = Finder(corpus, stages, settings)
-        found, notes = finder.find([(pair.left, pair.right) for pair in given]), finder.notes
-
-    stamps = [settings.stamp(name) for name in ("model", "encoder")]
-    key = digest(code_key(), corpus and corpus.key, stages.keys, known, settings, stamps, sorted(blocked), queries)
-    if last_summary(folder).get("key") == key and not {"vectors", "pairs"} & set(stages.seconds):
+    last = last_summary(folder)
+    threshold = settings.threshold or (Project(folder).threshold if last else THRESHOLD)
+    stamps = [settings.stamp(name) for name in ("vectors", "model", "encoder")]
+    key = digest(code_key(), corpus and corpus.key, find, known, settings, stamps, sorted(blocked), queries)
+    if last.get("key") == key and stages.are_whole(last["stages"]):
+        set_threshold(folder, threshold)
         return
 
+    terms = [term for one in known.sets for term in one.terms]
     language = corpus.language if corpus else settings.language or _language_of(terms)
+    # Loaded first, so that a wrong model is reported before the long stages.
     verifier = load_verifier(
         settings.model,
         language=language,
@@ -59,49 +58,40 @@ def run(
         device=settings.device,
         cache=stages.folder / "encoder",
     )
-    with stages.timed("sets", "Separating senses"):
-        found = [
-            replace(pair, status=_status(pair, settings.threshold))
-            for pair in adopt_spellings(found, terms)
-            if fold(pair.left) not in blocked and fold(pair.right) not in blocked
-        ]
-        accepted = [pair for pair in found if pair.status == "accepted"]
-        senses = separate_senses(known.sets, found=accepted, corpus=corpus, verifier=verifier)
-        sets = senses.sets
-        if corpus is not None:
-            given, sets = with_support(given, corpus), guard_sets(sets, corpus)
-    pairs = [*given, *found, *senses.pairs]
-    if queries is not None:
-        pairs = [replace(pair, searches=queries.searches((pair.left, pair.right))) for pair in pairs]
+    given = known_pairs(known.sets)
+    found: list[Pair] = []
+    notes: list[str] = []
+    if corpus is not None and find:
+        finder = Finder(corpus, stages, settings)
+        found = adopt_spellings(finder.find([(pair.left, pair.right) for pair in given]), terms)
+        found = [pair for pair in found if fold(pair.left) not in blocked and fold(pair.right) not in blocked]
+        notes += finder.notes
 
-    notes += filter(None, [_language_note(language) if find else "", getattr(verifier, "notice", "")])
-    summary = {"key": key, "language": language, "notes": notes, "seconds": stages.seconds, **_sizes(corpus, pairs)}
+    guarded: set[str] = set()
+    with stages.timed("sets", "Separating senses"):
+        accepted = [pair for pair in found if pair.status == "accepted"]
+        sets, transitive = separate_senses(known.sets, found=accepted, corpus=corpus, verifier=verifier)
+        if corpus is not None:
+            given = with_support(given, corpus)
+            guarded = find_guarded([*terms, *(term for pair in found for term in (pair.left, pair.right))], corpus)
+            sets = [
+                replace(one, guarded=tuple(t for t in one.terms if t in guarded or t in one.guarded)) for one in sets
+            ]
+    pairs = [*given, *found, *transitive]
+    notes += filter(None, [getattr(verifier, "notice", "")])
     if queries is not None and corpus is not None:
         with stages.timed("queries", "Trying the queries"):
+            pairs = [replace(pair, searches=queries.searches((pair.left, pair.right))) for pair in pairs]
             notes += measure_impact(Thesaurus(tuple(sets), known.rules), corpus, queries).summary()
+
+    summary = {"key": key, "stages": stages.keys, "language": language, "notes": notes, "seconds": stages.seconds}
+    summary |= _sizes(corpus, pairs)
     with stages.timed("saving", "Saving the project"):
-        save_run(folder, sets, pairs, rules=known.rules, threshold=settings.threshold, summary=summary)
-
-
-def _status(pair: Pair, threshold: float) -> Status:
-    """A variant is a stemmer's work, and a bare neighbour is for a curator to judge."""
-    if pair.kind == "variant" or (pair.origin == "neighbour" and pair.status == "suggested"):
-        return "suggested"
-    return "accepted" if pair.probability >= threshold else "suggested"
+        save_run(folder, sets, pairs, rules=known.rules, guarded=guarded, threshold=threshold, summary=summary)
 
 
 def _language_of(terms: Sequence[str]) -> str:
     return "zh" if 2 * sum(map(has_han, terms)) > len(terms) else "en"
-
-
-def _language_note(language: str) -> str:
-    if language in ("en", "zh"):
-        return ""
-    return (
-        f"synet has no patterns or ranker for the language '{language}'. It used your known synonyms, suggested the "
-        "abbreviations that it found in brackets, and made vectors for 'synet similar'. If the corpus is English or "
-        "Chinese, say so with --language."
-    )
 
 
 def _sizes(corpus: Corpus | None, pairs: Sequence[Pair]) -> dict[str, Any]:

@@ -1,14 +1,13 @@
 """What a user can choose about a run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from synet.errors import InputError, SynetError
 from synet.files import StrPath
 from synet.keys import file_stamp
-from synet.records import THRESHOLD
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +18,8 @@ class Settings:
     """The text columns of tables and JSON records. By default: a title and a text column, or else all with prose."""
     language: str | None = None
     """An ISO 639-1 code. By default it is detected."""
-    threshold: float = THRESHOLD
-    """The probability from which a pair that a pattern found is accepted."""
+    threshold: float | None = field(default=None, repr=False)
+    """The probability from which a found pair is accepted. By default the project's own, which starts at 0.8."""
     patterns: bool = True
     vectors: StrPath | None = None
     """A word2vec, GloVe or fastText file to use instead of training on the corpus."""
@@ -39,7 +38,7 @@ class Settings:
             object.__setattr__(self, "language", self.language.lower().replace("_", "-").split("-")[0])
         if self.language is not None and not (len(self.language) == 2 and self.language.isalpha()):
             raise SynetError(f"'{self.language}' is no language code. Give two letters, such as en, zh or de.")
-        if not 0 < self.threshold <= 1:
+        if self.threshold is not None and not 0 < self.threshold <= 1:
             raise SynetError(f"The threshold is a probability above 0 and at most 1, not {self.threshold}.")
         for path in filter(None, (self.vectors, self.model)):
             if not Path(path).exists():

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -36,16 +36,21 @@ class Stages:
         The stages in `feeds` number their rows by this one's, and go before it changes.
         """
         folder = self.folder / name
-        stamp = folder / "key"
-        self.keys[name] = digest(code_key(), inputs)
-        if not stamp.exists() or stamp.read_text() != self.keys[name]:
+        key = digest(code_key(), inputs)
+        if not self.are_whole({name: key}):
             self.clear(*feeds, name)
             folder.mkdir(parents=True)
             with self.timed(name, title):
                 build(folder)
             # The key is written last: a stage that was cut short has none, and runs again.
-            stamp.write_text(self.keys[name])
+            (folder / "key").write_text(key)
+        self.keys[name] = key
         return folder
+
+    def are_whole(self, keys: Mapping[str, str]) -> bool:
+        """Whether each of these stages has a result under its key."""
+        stamps = {self.folder / name / "key": key for name, key in keys.items()}
+        return all(stamp.exists() and stamp.read_text() == key for stamp, key in stamps.items())
 
     def clear(self, *names: str) -> None:
         for name in names:
