@@ -67,7 +67,9 @@ def _read_files(files: list[Path], columns: Sequence[str], home: Path) -> list[P
 
     jobs = [(group, [stamps[file] for file in group]) for group in _groups(unread.values())]
     with bar("Reading", sum(file.stat().st_size for file in unread.values())) as advance:
-        for (group, held), shard in zip(jobs, run_jobs(_read_group, (home, columns), jobs), strict=True):
+        for (group, held), shard in zip(
+            jobs, run_jobs(_read_group, (home, columns), jobs, holds_gil=True), strict=True
+        ):
             shard_of.update(dict.fromkeys(held, shard))
             advance(sum(file.stat().st_size for file in group))
     return list(dict.fromkeys(shard_of[stamp] for stamp in stamps.values()))
