@@ -1,11 +1,9 @@
 """Saving the results of a run."""
 
-import gc
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -45,19 +43,6 @@ def last_summary(folder: StrPath) -> dict[str, Any]:
         return dict(get_setting(db, "summary", {}))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of rows, none in a cycle, would have the garbage collector take a fifth of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
 def save_run(
     folder: StrPath,
     sets: Iterable[SynonymSet],
@@ -73,10 +58,44 @@ def save_run(
     The sets and statuses may be those of any threshold: `threshold` is laid over them. `guarded` names the terms of
     suggested pairs that are common words too, for the sets that a lower threshold or a decision makes of them.
     """
-    threshold = check_threshold(threshold)
-    folder, sets, rules = open_project(folder), list(sets), list(rules)
-    folded = cache(fold)
+    from synet.formats.entries import collector_paused
+
+    threshold, folder, sets = check_threshold(threshold), open_project(folder), list(sets)
     # The rows are made before the file is locked, so that a curator at work waits as little as possible.
+    with collector_paused():
+        tables = _make_rows(sets, pairs, list(rules), guarded)
+    with collector_paused(), writing(folder) as db:
+        db.execute(_ROOMY_CACHE)
+        made = lift_layers(db)
+        old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets")]
+        mined_ids = {one.id for one in old}
+        ids = assign_ids(old + [one for one in made if one.id not in mined_ids], sets, lambda _: False)
+        tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
+        for table in _REPLACED_TABLES:
+            _replace_rows(db, table, tables.get(table, ()))
+        put_setting(db, "summary", summary)
+        put_setting(db, "run_sets", len(sets))
+        lay_layers(db, threshold, made)
+    refresh_synonyms_file(folder)
+
+
+def set_threshold(folder: StrPath, threshold: float, *, refresh: bool = True) -> None:
+    """Accept the last run's found pairs from another probability up, as if it had been saved with that threshold."""
+    from synet.formats.entries import collector_paused
+
+    with collector_paused(), writing(Path(folder)) as db:
+        if get_setting(db, "threshold", threshold) != check_threshold(threshold):
+            db.execute(_ROOMY_CACHE)
+            lay_layers(db, float(threshold), lift_layers(db))
+    if refresh:
+        refresh_synonyms_file(Path(folder))
+
+
+def _make_rows(
+    sets: list[SynonymSet], pairs: Iterable[Pair], rules: list[Rule], guarded: Iterable[str]
+) -> dict[str, Sequence[tuple[Any, ...]]]:
+    """The rows of each table, but for the sets, whose ids depend on those that the project has."""
+    folded = cache(fold)
     groups = _queue(pairs)
     words = [f"{folded(first)}\n{folded(second)}" for (first, second), _ in groups]
     tables: dict[str, Sequence[tuple[Any, ...]]] = {
@@ -93,31 +112,7 @@ def save_run(
     common = {*guarded, *(term for one in sets for term in one.guarded)}
     tables["terms"] = sorted(((folded(term), term, term in common) for term in set(chain(*named))), key=itemgetter(0))
     tables["tokens"] = token_rows(term for table in ("members", "rule_terms") for term, _ in tables[table])
-
-    with writing(folder) as db:
-        db.execute(_ROOMY_CACHE)
-        made = lift_layers(db)
-        old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets")]
-        mined_ids = {one.id for one in old}
-        ids = assign_ids(old + [one for one in made if one.id not in mined_ids], sets, lambda _: False)
-        tables["sets"] = [(n, ids[n], *set_row(one), 0, None) for n, one in enumerate(sets)]
-        for table in _REPLACED_TABLES:
-            _replace_rows(db, table, tables.get(table, ()))
-        put_setting(db, "summary", summary)
-        put_setting(db, "run_sets", len(sets))
-        lay_layers(db, threshold, made)
-    refresh_synonyms_file(folder)
-
-
-@_collector_paused()
-def set_threshold(folder: StrPath, threshold: float, *, refresh: bool = True) -> None:
-    """Accept the last run's found pairs from another probability up, as if it had been saved with that threshold."""
-    with writing(Path(folder)) as db:
-        if get_setting(db, "threshold", threshold) != check_threshold(threshold):
-            db.execute(_ROOMY_CACHE)
-            lay_layers(db, float(threshold), lift_layers(db))
-    if refresh:
-        refresh_synonyms_file(Path(folder))
+    return tables
 
 
 def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
