@@ -28,6 +28,7 @@ from synet.verifier.columns import Columns
 from synet.verifier.features import join
 
 Pieces = list[list[str]]
+_ONE_WRONG_IN = 100
 
 
 def tree(terms: list[str], generator: random.Random) -> Pieces:
@@ -87,6 +88,9 @@ def exercises() -> Iterator[Exercise]:
             if terms[0] in drawn
             for piece in style(terms, generator)
         ]
+        # Real files have wrong lines too. Each is a group of its own, which should join neither of its ends.
+        ends = [generator.choice(piece.terms) for piece in generator.sample(pieces, 2 * (len(pieces) // _ONE_WRONG_IN))]
+        pieces += [SynonymSet((ends[at], ends[at + 1]), line=-1 - at) for at in range(0, len(ends), 2)]
         verifier = load_verifier(language=language, encoder=None if with_encoder else "none", cache=data.CACHE)
         corpus = data.corpus(language) if with_corpus else None
         units = gather_units(pieces, ())

@@ -33,13 +33,47 @@ def sets(*lines):
 
 
 def test_an_ambiguous_bridge_stays_in_both_senses(verifier):
-    groups = known("mole, spy", "mole, beauty spot", "beauty spot, beauty mark")
+    groups = known("bank, shore", "bank, banking company", "banking company, banking concern")
     senses = separate_senses(groups, verifier=verifier)
-    assert terms_of(senses) == sets("mole, spy", "mole, beauty spot, beauty mark")
+    assert terms_of(senses) == sets("bank, shore", "bank, banking company, banking concern")
     verdicts = {pair.bridge: pair for pair in senses.pairs}
-    assert (verdicts["mole"].status, verdicts["beauty spot"].status) == ("rejected", "accepted")
-    assert verdicts["mole"].probability < 0.5 < verdicts["beauty spot"].probability
-    assert "another sense" in verdicts["mole"].reason
+    assert (verdicts["bank"].status, verdicts["banking company"].status) == ("rejected", "accepted")
+    assert verdicts["bank"].probability < 0.5 < verdicts["banking company"].probability
+    assert "another sense" in verdicts["bank"].reason
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("金丝雀, 芙蓉", "芙蓉, 木莲"),
+        ("spy, mole", "mole, beauty spot"),
+        ("cash machine, ATM", "ATM, asynchronous transfer mode"),
+        ("automated teller machine, ATM", "ATM, asynchronous transfer mode"),
+    ],
+)
+def test_in_a_short_file_a_doubtful_link_is_not_made(verifier, lines):
+    assert terms_of(separate_senses(known(*lines), verifier=verifier)) == sets(*lines)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("United States, USA", "USA, United States of America"),
+        ("heart attack, myocardial infarction", "myocardial infarction, cardiac infarction"),
+        ("Big Apple, New York City", "New York City, NYC"),
+    ],
+)
+def test_in_a_short_file_a_plain_link_is_made(verifier, lines):
+    assert terms_of(separate_senses(known(*lines), verifier=verifier)) == sets(", ".join(lines))
+
+
+def test_a_found_alias_joins_a_known_group_but_not_through_an_acronym(verifier):
+    pairs = [
+        found("马铃薯，又名土豆，是常见的蔬菜。", "马铃薯", "土豆"),
+        found("In asynchronous transfer mode (ATM), a network switches cells.", "asynchronous transfer mode", "ATM"),
+    ]
+    senses = separate_senses(known("potato, 土豆", "cash machine, ATM"), found=pairs, verifier=verifier)
+    assert terms_of(senses) == sets("potato, 土豆, 马铃薯", "cash machine, ATM", "asynchronous transfer mode, ATM")
 
 
 def test_a_long_clean_chain_makes_one_set(verifier):
@@ -90,11 +124,11 @@ def test_the_names_in_one_list_make_one_set(verifier):
 
 
 def test_what_the_user_brought_survives(verifier):
-    tags = (("colour film", "en-GB"), ("Farbfilm", "de"))
-    group = SynonymSet(("colour film", "Farbfilm"), concept="c:1", preferred=("colour film",), languages=tags, line=7)
-    pair = found("It was shot on colour film, also spelled color film.", "colour film", "color film")
-    (merged,) = separate_senses([group], found=[pair], verifier=verifier, found_threshold=0.5).sets
-    assert merged == SynonymSet((*group.terms, "color film"), "", "c:1", ("colour film",), tags, ("color film",))
+    tags = (("sofa", "en"), ("couch", "en-US"))
+    group = SynonymSet(("sofa", "couch"), concept="c:1", preferred=("sofa",), languages=tags, line=7)
+    pair = found("A couch, or settee, is a padded seat for several people.", "couch", "settee")
+    (merged,) = separate_senses([group], found=[pair], verifier=verifier).sets
+    assert merged == SynonymSet((*group.terms, "settee"), "", "c:1", ("sofa",), tags, ("settee",))
     assert merged.line == 7
 
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synet.corpus import build_corpus
 from synet.errors import SynetError
 from synet.evaluation.verifying import score_verifier
 from synet.records import Support, Triple
@@ -80,9 +79,9 @@ def test_a_long_sentence_is_cut_around_its_mentions(before, between, after, swap
 
 
 def test_a_corpus_supplies_missing_support(verifier, tmp_path):
-    corpus = build_corpus(SENTENCES.values(), tmp_path / "corpus")
+    (tmp_path / "banking.txt").write_text("\n\n".join(SENTENCES.values()))
     bare = replace(SAME, left_support=(), right_support=())
-    assert judge([bare], verifier, corpus=corpus) == pytest.approx(judge([SAME], verifier))
+    assert judge([bare], verifier, corpus=[tmp_path / "banking.txt"]) == pytest.approx(judge([SAME], verifier))
 
 
 def test_a_prior_moves_the_odds(verifier):

@@ -21,6 +21,9 @@ Device = Annotated[str, typer.Option(help="Where the encoder runs: cpu or cuda."
 def judge(
     triples: Annotated[str, typer.Argument(help="JSON Lines with left, bridge and right; - is standard input.")],
     model: Model = None,
+    corpus: Annotated[
+        list[Path] | None, typer.Option(help="Documents that supply the support a triple lacks. May be repeated.")
+    ] = None,
     prior: Annotated[float, typer.Option(help="The share of such triples that you expect to be right.")] = 0.5,
     language: Language = None,
     encoder: EncoderName = None,
@@ -32,7 +35,9 @@ def judge(
     from synet.triples import read_triples
 
     candidates = read_triples(triples)
-    chances = verifier.judge(candidates, model, prior=prior, language=language, encoder=encoder, device=device)
+    chances = verifier.judge(
+        candidates, model, corpus=corpus or None, prior=prior, language=language, encoder=encoder, device=device
+    )
     judged = zip(candidates, chances.tolist(), strict=True)
     if json:
         print_json(

@@ -47,6 +47,7 @@ class SenseGraph:
         self, units: Sequence[Unit], links: Sequence[Link], corpus: "Corpus | None", encoder: "Encoder | None"
     ) -> None:
         self.senses = {i: Sense([i], dict(u.terms), u.concept, len(u.terms), {}) for i, u in enumerate(units)}
+        self.units = units
         self.owners = list(range(len(units)))
         """The sense that each unit is in."""
         verdicts = defaultdict(list)
@@ -57,7 +58,7 @@ class SenseGraph:
             between.append(link)
             verdicts[link.triple.bridge].append(link.log_odds)
         self._verdicts = {bridge: (sum(own) / len(own), min(own)) for bridge, own in verdicts.items()}
-        self._holders = units_by_term(units)
+        self.holders = units_by_term(units)
         terms = list(dict.fromkeys(term for sense in self.senses.values() if sense.links for term in sense.terms))
         mentions = np.log1p(corpus.count(terms)).tolist() if corpus is not None and terms else [nan] * len(terms)
         self._mentions = dict(zip(terms, mentions, strict=True))
@@ -120,7 +121,7 @@ class SenseGraph:
             for sense, end in zip(senses, ends, strict=True)
         ]
         sides = [self._side(couple[i], couple[1 - i], bridge, samples[i]) for i in (0, 1)]
-        degree, mentions = len(self._holders[bridge]), self._mentions[bridge]
+        degree, mentions = len(self.holders[bridge]), self._mentions[bridge]
         outside = degree - sum(side[_SIDE.index("at_bridge")] for side in sides)
         commoner_end = max(self._mentions[end] for end in ends)
         around = (*spell(bridge).shape, degree, mentions, *self._verdicts[bridge], outside, mentions - commoner_end)
@@ -140,8 +141,8 @@ class SenseGraph:
         return (
             len(sense.terms),
             sense.largest_unit,
-            sum(self.owners[unit] == number for unit in self._holders[bridge][: 4 * _SAMPLE]),
-            len(self._holders[sample[0]]),
+            sum(self.owners[unit] == number for unit in self.holders[bridge][: 4 * _SAMPLE]),
+            len(self.holders[sample[0]]),
             self._mentions[sample[0]],
             sum(term[:1].isupper() for term in sample) / len(sample),
             sum(not words.isdisjoint(spell(term).vocabulary) for term in sample) / len(sample),

@@ -11,7 +11,7 @@ from synet.records import Status
 from synet.sets.graph import Couple, SenseGraph
 from synet.sets.links import Link
 from synet.sets.merging import MAX_SET_SIZE
-from synet.sets.rules import objection
+from synet.sets.rules import is_acronym, is_specific, objection
 from synet.verifier.boosting import Trees
 from synet.verifier.loading import SHIPPED
 from synet.verifier.trees import TREES
@@ -19,6 +19,7 @@ from synet.verifier.trees import TREES
 LINKER = SHIPPED / "linker" / TREES
 _SUGGESTED = 0.35
 _RULED_IN = 0.98
+_ONE_SENSE = 1.2
 
 
 class Verdict(NamedTuple):
@@ -32,8 +33,7 @@ class Linker:
     trees: Trees
     threshold: float
     found_threshold: float
-    allowance: float
-    """How far, in log odds, the trees may go beyond the verifier for known groups. For found pairs they may not."""
+    file_allowance: float
 
     def score(self, graph: SenseGraph, couples: Sequence[Couple]) -> np.ndarray:
         """The probability that each two senses are one. The trees are asked only where the rules leave it open."""
@@ -43,7 +43,7 @@ class Linker:
         if rows:
             columns = graph.columns([couples[row] for row in rows])
             log_odds = self.trees.log_odds(columns)
-            ceiling = columns["verdicts.mean"] + [0.0 if _is_found(between[row]) else self.allowance for row in rows]
+            ceiling = columns["verdicts.mean"] + [self._allowance(graph, couples[row]) for row in rows]
             chances[rows] = expit(np.minimum(log_odds, ceiling))
         return chances
 
@@ -68,7 +68,15 @@ class Linker:
         return Verdict(chance, "rejected", f"{bridge} has another sense in each")
 
     def _needed(self, graph: SenseGraph, couple: Couple) -> float:
-        return self.found_threshold if _is_found(graph.links(couple)) else self.threshold
+        strict = _is_found(graph.links(couple)) and not _is_anchored(graph, couple)
+        return self.found_threshold if strict else self.threshold
+
+    def _allowance(self, graph: SenseGraph, couple: Couple) -> float:
+        """How far, in log odds, the trees may go beyond the verifier: only as far as the bridge seems to have one sense."""
+        links = graph.links(couple)
+        base = 0.0 if _is_found(links) else self.file_allowance
+        one_sense = any(is_specific(link.triple.bridge) for link in links) or _is_anchored(graph, couple)
+        return max(base, _ONE_SENSE) if one_sense else base
 
 
 def allowance_for(groups: int) -> float:
@@ -78,6 +86,16 @@ def allowance_for(groups: int) -> float:
 
 def _is_found(links: Sequence[Link]) -> bool:
     return any(link.found for link in links)
+
+
+def _is_anchored(graph: SenseGraph, couple: Couple) -> bool:
+    """Whether a known term meets the only sense that the user's own documents gave it, and is no acronym."""
+    return any(
+        graph.units[link.units[0]].found != graph.units[link.units[1]].found
+        and not is_acronym(link.triple.bridge)
+        and all(graph.owners[unit] in couple for unit in graph.holders[link.triple.bridge])
+        for link in graph.links(couple)
+    )
 
 
 def _is_ruled_in(links: Sequence[Link]) -> bool:

@@ -13,6 +13,7 @@ from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
 from synet.verifier.protocol import Verifier
+from synet.verifier.scripts import is_latin
 from synet.verifier.spelling import spell
 
 if TYPE_CHECKING:
@@ -59,7 +60,12 @@ def judge_links(
         triples = add_support(triples, corpus)
     scores = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist()
     judged = zip(unsettled, triples, scores, strict=True)
-    return ruled + [Link(link.units, triple, score, link.found) for link, triple, score in judged]
+    return ruled + [Link(link.units, t, 0.0 if _is_unreadable(t) else score, link.found) for link, t, score in judged]
+
+
+def _is_unreadable(triple: Triple) -> bool:
+    """Terms in two scripts share no letters whatever they mean, so without support their unlikeness says nothing."""
+    return is_latin(triple.left) != is_latin(triple.right) and not (triple.left_support and triple.right_support)
 
 
 def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:

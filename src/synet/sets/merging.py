@@ -23,7 +23,7 @@ def merge_senses(graph: SenseGraph, score: Score, permit: Permit) -> dict[tuple[
     Doubtful merges wait until the sure ones are made. By then each side shows what it is about, so a bad edge
     between two sets is judged by both sets as wholes, while each step of a clean chain still looks right.
     """
-    settled = {}
+    settled: dict[tuple[int, int], float] = {}
     chances: dict[Couple, float] = {}
     ready: dict[Couple, float] = {}
     stale = graph.couples()

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.fuzz import token_sort_ratio
+from rapidfuzz.fuzz import token_set_ratio, token_sort_ratio
 
 from synet.kinds import differ_in_number
 from synet.records import Triple
 from synet.shortening import abbreviation_fit, looks_short
 from synet.verifier.spelling import abbreviates, spell
-from synet.words import are_variants
+from synet.words import are_variants, has_han
 
 _INITIALS = 0.8
 _ALIKE, _ALIKE_NAMES = 80, 92
@@ -34,6 +34,18 @@ def rule_on(triple: Triple) -> Ruling | None:
     if reason := objection([triple.left], triple.bridge, [triple.right]):
         return Ruling(False, reason)
     return Ruling(True, "variants of one term") if are_variants(triple.left, triple.right) else None
+
+
+def is_specific(term: str) -> bool:
+    """Whether a term is of a kind that seldom has two senses: a phrase, a long word, or three Chinese characters."""
+    spelling = spell(term)
+    if has_han(term):
+        return len(spelling.letters) >= 3
+    return len(spelling.letters) >= (7 if len(spelling.words) > 1 else 11)
+
+
+def is_acronym(term: str) -> bool:
+    return not has_han(term) and looks_short(term) and (len(term) <= 3 or sum(map(str.isupper, term)) >= 2)
 
 
 def objection(lefts: Iterable[str], bridge: str, rights: Iterable[str], *, found: bool = True) -> str:
@@ -64,5 +76,9 @@ def _are_alike(first: str, bridge: str, second: str) -> bool:
     """Whether two long forms add nearly the same to their short form. Two people's names may differ by little."""
     short, longs = spell(bridge).vocabulary, (spell(first), spell(second))
     rests = (" ".join(word for word in long.words if word not in short) for long in longs)
-    needed = _ALIKE_NAMES if short < longs[0].vocabulary or short < longs[1].vocabulary else _ALIKE
-    return token_sort_ratio(*rests) >= needed and not differ_in_number(first, second)
+    if differ_in_number(first, second):
+        return False
+    if short < longs[0].vocabulary or short < longs[1].vocabulary:
+        return token_sort_ratio(*rests) >= _ALIKE_NAMES
+    words = list(rests)  # an acronym's long form may be cut short: United States, United States of America
+    return token_sort_ratio(*words) >= _ALIKE or token_set_ratio(*words) == 100

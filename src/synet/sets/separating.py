@@ -31,13 +31,13 @@ def separate_senses(
     corpus: "Corpus | None" = None,
     verifier: Verifier,
     threshold: float = 0.5,
-    found_threshold: float = 0.8,
+    found_threshold: float = 0.7,
 ) -> Senses:
     """Merge the groups and pairs that share a term in the same sense, and keep the others apart.
 
     `groups` are the user's own: none is split or dropped, and two with different concepts never merge. `found` pairs
     bring the sentences that they were found in. A merge needs the probability `threshold`, or `found_threshold` if a
-    found pair is one of its sides.
+    found pair is one of its sides, unless that pair gives a known term its only sense in the corpus.
     """
     if not (0 < threshold <= 1 and 0 < found_threshold <= 1):
         raise SynetError("A threshold is a probability. Give a number above 0, and at most 1.")

@@ -28,7 +28,8 @@ def sample_triples(
     for term in barred:
         senses.pop(fold(term), None)
 
-    triples, spare = [], []
+    triples: list[Triple] = []
+    spare: list[Triple] = []
     for key, own in senses.items():
         right = [pair for sense in own for pair in combinations(sense, 2)]
         wrong = [
@@ -41,5 +42,5 @@ def sample_triples(
         for label, pairs in enumerate((wrong, right)):
             chosen = generator.sample(pairs, min(len(pairs), per_bridge if len(own) > 1 else 1))
             (triples if len(own) > 1 else spare).extend(Triple(a, spellings[key], b, label=label) for a, b in chosen)
-    lacking = sum(1 if triple.label == 0 else -1 for triple in triples)
+    lacking = len(triples) - 2 * sum(triple.label == 1 for triple in triples)
     return triples + generator.sample(spare, min(len(spare), max(lacking, len(triples) // 10)))

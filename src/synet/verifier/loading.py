@@ -3,7 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import fields
+from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -36,22 +38,29 @@ def judge(
 ) -> np.ndarray:
     """The probability that each triple's left and right are synonyms, in the order given.
 
-    With a `Corpus`, a side that has no support gets it from there. `prior` is the share of such candidates that you
-    expect to be right. The language is told from the script, English or Chinese, unless it is given.
+    `corpus`, a `Corpus` or a list of documents' files, supplies the support that a side lacks. `prior` is the share of
+    such candidates that you expect to be right. Unless it is given, the language is the corpus's, or else English or
+    Chinese by the script.
     """
     if not 0 < prior < 1:
         raise SynetError(f"The prior is {prior}. Give the share of right triples, above 0 and below 1.")
     candidates = read_triples(triples)
     if corpus is not None:
-        from synet.triples.supporting import add_support
-
-        candidates = add_support(candidates, corpus)
-        language = language or corpus.language
-    if model is None or isinstance(model, str | Path):
+        candidates, spoken = _with_support(candidates, corpus, language)
+        language = language or spoken
+    if model is None or isinstance(model, str | PathLike):
         model = load_verifier(model, language=language or language_of(candidates), encoder=encoder, device=device)
-    assert hasattr(model, "judge")
-    chances = np.asarray(model.judge(candidates, corpus), float) if candidates else np.empty(0)
+    chances = np.asarray(model.judge(candidates), float)
     return chances * prior / (chances * prior + (1 - chances) * (1 - prior))
+
+
+def _with_support(triples: list[Triple], sources: Any, language: str | None) -> tuple[list[Triple], str]:
+    from synet.corpus import Corpus, build_corpus
+    from synet.triples.supporting import add_support
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        corpus = sources if isinstance(sources, Corpus) else build_corpus(sources, Path(folder), language=language)
+        return add_support(triples, corpus), corpus.language
 
 
 def language_of(triples: Sequence[Triple]) -> str:

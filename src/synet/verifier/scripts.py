@@ -32,7 +32,7 @@ class ScriptVerifier:
         for script in set(scripts.tolist()):
             if script not in self._opened:
                 self._opened[script] = self._open_other(script)
-            rows = np.flatnonzero(scripts == script)
+            rows = np.flatnonzero(scripts == script).tolist()
             probabilities[rows] = self._opened[script].judge([triples[row] for row in rows])
         return probabilities
 

@@ -53,7 +53,9 @@ def train_verifier(
         encoder = Encoder.load(encoder)
     trees = fit_trees(make_examples(train, encoder, extra=extra, seed=seed), seed=seed)
     calibration = calibrate(trees, make_examples(dev, encoder, seed=seed))
-    source = encoder and (str(Path(encoder.name).resolve()) if Path(encoder.name).is_dir() else encoder.name)
+    source = None if encoder is None else encoder.name
+    if source is not None and Path(source).is_dir():
+        source = str(Path(source).resolve())
     verifier = TreeVerifier(str(folder), trees, Manifest(language, source, probe(encoder), calibration), encoder)
     verifier.save(folder)
     return verifier
@@ -86,8 +88,8 @@ def make_examples(
 
 
 def fit_trees(examples: Examples, *, seed: int = 0) -> Trees:
-    rounds = int(np.clip(len(examples.labels) // 60, 100, 700))
-    return Trees.fit(examples.columns, examples.labels, examples.weights, rounds=rounds, seed=seed)
+    rounds = int(np.clip(len(examples.labels) // 40, 150, 1200))
+    return Trees.fit(examples.columns, examples.labels, examples.weights, rounds=rounds, learning_rate=0.04, seed=seed)
 
 
 def calibrate(trees: Trees, dev: Examples) -> list[list[float]]:
