@@ -147,6 +147,9 @@ def test_search_threshold_query_and_text_that_looks_like_markup(project, serve, 
     page.get_by_label("Filter by origin").select_option("neighbour")
     expect(page.locator("h1")).to_have_text("increase ~ decrease")
 
+    page.get_by_label("Filter by status").press("a")
+    expect(page.get_by_label("Filter by status")).to_have_value("accepted")
+
     press(page, "Escape 4")
     page.get_by_role("slider").fill("0.55")
     expect(page.locator("main h2")).to_have_text("Would add 2 pairs")

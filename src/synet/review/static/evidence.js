@@ -52,7 +52,7 @@ export function evidence({ explanation, senses }, offer) {
 
 function bridgeRow({ left, term: middle, right, refused, probability, reason }, tone) {
   const node = (name) => h(`span.node.${tone(name)}`, termLink(name));
-  const verdict = refused ? "not joined" : "one sense";
+  const verdict = refused ? "not joined" : "joined";
   return h(
     "div.bridge",
     h("span.chain", node(left), h("span.wire"), node(middle), h("span.wire"), node(right)),

@@ -66,12 +66,11 @@ function onKey(event) {
   const command = event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"));
   if (command || event.isComposing || document.querySelector("dialog[open]")) return;
   const { target } = event;
-  if (target.matches("input[type=search], input[type=text]")) {
+  if (target.matches("input[type=search], input[type=text], select")) {
     if (name !== "escape") return;
     event.preventDefault();
     return byId("view").focus();
   }
-  if (target.matches("select, input[type=range]") && name.startsWith("arrow")) return;
   const action = view.keys?.[name] ?? KEYS[name];
   if (!action) return;
   event.preventDefault();
@@ -109,6 +108,11 @@ byId("find").addEventListener("submit", (event) => {
 });
 addEventListener("keydown", onKey);
 addEventListener("input", offerTerms);
+// In a menu, letters choose an option. After a choice by mouse, they should go back to deciding.
+let pointing = false;
+addEventListener("pointerdown", () => (pointing = true));
+addEventListener("keydown", () => (pointing = false));
+addEventListener("change", ({ target }) => pointing && target.matches("select") && view.focus?.focus());
 addEventListener("hashchange", show);
 addEventListener("decided", (event) => view.decided?.(event.detail));
 addEventListener("unhandledrejection", (event) => {
