@@ -37,7 +37,9 @@ def _is_everyday_word(side: str) -> pl.Expr:
 def _is_minor_sense(side: str, other_cues: str) -> pl.Expr:
     """One sentence may define MS as management science, while the corpus's many other MS mean something else. The
     pair is true, but a search for either term would gain little and be flooded."""
-    is_short = pl.col(f"{side}_length").is_between(2, 5) & (pl.col(f"{side}_words") == 1)
+    length = pl.col(f"{side}_length")
+    initials = (pl.col("both_initials") > 0) & length.is_between(2, 5) & (pl.col(f"{side}_words") == 1)
+    one_character = (pl.col(f"{side}_chinese") == 1) & (length == 1)
     is_common = (pl.col(f"{side}_mentions") >= 15) & (pl.col(f"share_of_{side}") < 0.07)
     rarely_defined = (pl.col("sentences") < 3) | (pl.col("sentences") * 6 < pl.col(other_cues))
-    return (pl.col("both_initials") > 0) & is_short & is_common & rarely_defined
+    return (initials | one_character) & is_common & rarely_defined
