@@ -1,21 +1,21 @@
 """GloVe (Pennington, Socher and Manning 2014) on a term stream, as a baseline.
 
-The settings are those of the authors' demo (x_max 10, alpha 0.75, AdaGrad at 0.05, word plus context vectors), with
-the skip-gram's dimensions and window. To fit a small machine, cells whose weighted count is below 1 are left out, and
-an epoch visits one of the two orders of each pair.
+The settings are the paper's (window 10, alpha 0.75, AdaGrad at 0.05, word plus context vectors), but for x_max 10, as
+suits a small corpus. To fit a small machine, cells whose weighted count is below 1 are left out, and each of 25
+epochs visits one of the two orders of each pair.
 """
 
 import numpy as np
 from numba import njit
 
 from synet.corpus import TermStream
-from synet.simd import prefetch, run_jobs
+from synet.simd import on_threads, prefetch
 from synet.vectors import Vectors
 
 _PASSES, _CHUNK = 16, 1 << 18
 
 
-def train_glove(stream: TermStream, dimensions: int = 200, window: int = 5, epochs: int = 20) -> Vectors:
+def train_glove(stream: TermStream, dimensions: int = 200, window: int = 10, epochs: int = 25) -> Vectors:
     size, random = len(stream.terms), np.random.default_rng(1)
     keys, counts = map(np.concatenate, zip(*(_cells(stream, window, part) for part in range(_PASSES)), strict=True))
     order = random.permutation(len(keys))
@@ -24,7 +24,7 @@ def train_glove(stream: TermStream, dimensions: int = 200, window: int = 5, epoc
     weights = (random.random((2 * size, dimensions + 1), np.float32) - 0.5) / dimensions
     squares, turns = np.ones_like(weights), range(0, len(pairs), _CHUNK)
     for epoch in range(epochs):
-        run_jobs(lambda at, e=epoch: _descend(weights, squares, pairs[at : at + _CHUNK], counts[at:], e), turns)
+        on_threads(lambda at, e=epoch: _descend(weights, squares, pairs[at : at + _CHUNK], counts[at:], e), turns)
     return Vectors(stream.terms, weights[:size, :-1] + weights[size:, :-1], stream.language)
 
 

@@ -37,8 +37,8 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
-def run_jobs(job: Callable[[T], object], items: Sequence[T], threads: int | None = None) -> None:
-    """Run `job` on every item, on threads. An error or an interrupt cancels the jobs that have not begun."""
+def on_threads(job: Callable[[T], object], items: Sequence[T], threads: int | None = None) -> None:
+    """Run a `job` that writes into shared arrays on every item. An error cancels the jobs that have not begun."""
     with ThreadPoolExecutor(threads or thread_count()) as pool:
         list(pool.map(job, items))
 

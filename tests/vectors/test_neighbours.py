@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 import shutil
 from pathlib import Path
 
@@ -112,3 +113,16 @@ def test_similar_reads_standard_input_and_names_unknown_terms(cli, clustered, tm
     assert "'nothing'" in done.stderr
     assert "no vector for 'nothing'" in cli("similar", tmp_path / "v.bin", "nothing", status=2).stderr
     assert "no project with vectors" in cli("similar", tmp_path, "w1", status=2).stderr
+
+
+def test_a_search_can_be_sent_to_another_process_with_its_arrays_read_only(clustered, monkeypatch):
+    def as_on_a_cluster(function, shared, jobs):
+        buffers = []
+        sent = pickle.dumps((function, shared), protocol=5, buffer_callback=buffers.append)
+        function, shared = pickle.loads(sent, buffers=[bytes(buffer.raw()) for buffer in buffers])
+        return (function(*shared, *job) for job in jobs)
+
+    local = find_neighbours(clustered(900, 20))
+    monkeypatch.setattr("synet.neighbours.exact.run_jobs", as_on_a_cluster)
+    remote = find_neighbours(clustered(900, 20))
+    assert (remote.ids == local.ids).all() and (remote.scores == local.scores).all()

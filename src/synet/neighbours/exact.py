@@ -5,6 +5,7 @@ are scored in float32. Elsewhere BLAS scores a tile at a time. Both feed the sam
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from synet import simd
 from synet.progress import bar
 from synet.simd import LANES, above, add_byte_products, add_product, as_floats, kernel, load, registers, spread, total
+from synet.workers import run_jobs
 
 _BLOCK = 768
 """Queries in one job."""
@@ -27,25 +29,30 @@ _MARGIN = 4.5 / 12**0.5
 """How many standard deviations of rounding error the screen allows for, in units of a row's rounding step."""
 
 Search = Callable[[np.ndarray, np.ndarray], None]
+"""Fills the heaps of a block of rows. It can be pickled, so that a cluster can run it."""
 
 
 def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     """For each of `rows`, the ids and cosines of the `top` nearest other rows of `unit`, best first."""
-    search = _screened_search(unit) if simd.HAS_VNNI and len(rows) > _FEW_QUERIES else _tiled_search(unit)
+    screened = simd.HAS_VNNI and len(rows) > _FEW_QUERIES
+    search = _screened_search(unit) if screened else partial(_search_tiles, unit)
     ids, scores = np.empty((len(rows), top), np.int32), np.empty((len(rows), top), np.float32)
 
-    def fill(start: int) -> None:
-        block = slice(start, start + _BLOCK)
-        heaps = np.zeros((len(rows[block]), top + 1), np.int64)
-        heaps[:, top] = np.iinfo(np.int64).max
-        search(rows[block].astype(np.int64), heaps)
-        keys = np.sort(heaps[:, :top])[:, ::-1]
-        ids[block], scores[block] = ~keys.astype(np.int32), (keys >> 32) / _KEY_STEPS - 2
-        advance(len(keys))
-
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(rows) if top else 0, _BLOCK)]
     with bar("Finding neighbours", len(rows)) as advance, threadpool_limits(1, "blas"):
-        simd.run_jobs(fill, range(0, len(rows) if top else 0, _BLOCK))
+        results = run_jobs(_search_block, [search], [(rows[block], top) for block in blocks])
+        for block, (block_ids, block_scores) in zip(blocks, results, strict=True):
+            ids[block], scores[block] = block_ids, block_scores
+            advance(len(block_ids))
     return ids, scores
+
+
+def _search_block(search: Search, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+    heaps = np.zeros((len(rows), top + 1), np.int64)
+    heaps[:, top] = np.iinfo(np.int64).max
+    search(rows.astype(np.int64), heaps)
+    keys = np.sort(heaps[:, :top])[:, ::-1]
+    return ~keys.astype(np.int32), ((keys >> 32) / _KEY_STEPS - 2).astype(np.float32)
 
 
 @kernel
@@ -68,17 +75,14 @@ def _offer(heaps: np.ndarray, query: int, row: int, score: float) -> float:
     return (heaps[query, 0] >> 32) / _KEY_STEPS - 2.0
 
 
-def _tiled_search(unit: np.ndarray) -> Search:
-    def search(rows: np.ndarray, heaps: np.ndarray) -> None:
-        queries, worst = unit[rows], np.full(len(rows), -2, np.float32)
-        tile = simd.aligned((len(rows), _TILE))
-        for start in range(0, len(unit), _TILE):
-            size = min(_TILE, len(unit) - start)
-            np.matmul(queries, unit[start : start + size].T, out=tile[:, :size])
-            tile[:, size:] = -np.inf
-            _scan_tile(tile, start, rows, heaps, worst)
-
-    return search
+def _search_tiles(unit: np.ndarray, rows: np.ndarray, heaps: np.ndarray) -> None:
+    queries, worst = unit[rows], np.full(len(rows), -2, np.float32)
+    tile = simd.aligned((len(rows), _TILE))
+    for start in range(0, len(unit), _TILE):
+        size = min(_TILE, len(unit) - start)
+        np.matmul(queries, unit[start : start + size].T, out=tile[:, :size])
+        tile[:, size:] = -np.inf
+        _scan_tile(tile, start, rows, heaps, worst)
 
 
 @kernel
@@ -108,13 +112,18 @@ def _screened_search(unit: np.ndarray) -> Search:
     # One operand of the byte product is unsigned: the rows are shifted by 128, and each sum starts with the amends.
     packed = simd.aligned((panels, quads, _PANEL), np.int32)
     packed[:] = (signed.view(np.uint8) ^ 128).view(np.int32).reshape(panels, _PANEL, quads).transpose(0, 2, 1)
+    return partial(_search_screened, packed, steps, exact, signed)
 
-    def search(rows: np.ndarray, heaps: np.ndarray) -> None:
-        queries = signed[np.resize(rows, -(-len(rows) // _QUERIES) * _QUERIES)]
-        amends = -128 * queries.sum(axis=1, dtype=np.int32)
-        _screen(packed, steps, exact, queries.view(np.int32), amends, simd.padded(unit[rows]), rows, heaps)
 
-    return search
+def _search_screened(
+    packed: np.ndarray, steps: np.ndarray, exact: np.ndarray, signed: np.ndarray, rows: np.ndarray, heaps: np.ndarray
+) -> None:
+    if not simd.HAS_VNNI:  # A cluster's node may be older than the machine that prepared the search.
+        _search_tiles(exact, rows, heaps)
+        return
+    queries = signed[np.resize(rows, -(-len(rows) // _QUERIES) * _QUERIES)]
+    amends = -128 * queries.sum(axis=1, dtype=np.int32)
+    _screen(packed, steps, exact, queries.view(np.int32), amends, simd.padded(exact[rows]), rows, heaps)
 
 
 @kernel
@@ -133,7 +142,10 @@ def _screen(
     worst = np.full(len(rows), -2, np.float32)
     query_steps = steps[rows]
     products = np.empty((_QUERIES, _PANEL), np.int32)
-    for panel in range(len(packed)):
+    for turn in range(len(packed)):
+        # Neighbours tend to be about as frequent as their term, so a search that spreads out from the queries' own
+        # rows finds good ones early, and spares the heaps many that would only be replaced.
+        panel = (rows[0] // _PANEL + (-turn // 2 if turn % 2 else turn // 2)) % len(packed)
         start = panel * _PANEL
         panel_step = steps[start : start + _PANEL].max()
         for first in range(0, len(rows), _QUERIES):

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from synet.neighbours.lists import NeighbourCache
-from synet.simd import kernel, run_jobs
+from synet.simd import kernel, on_threads
 
 _COSINE_WEIGHT = 1e-3
 _PAIRS_PER_JOB = 1 << 16
@@ -60,7 +60,7 @@ def compare_lists(
         job = slice(start, start + _PAIRS_PER_JOB)
         _compare_lists(ids, sims, left[job], right[job], ranks[job], shared[job])
 
-    run_jobs(fill, range(0, len(left), _PAIRS_PER_JOB))
+    on_threads(fill, range(0, len(left), _PAIRS_PER_JOB))
     return ranks[:, 0], ranks[:, 1], shared
 
 

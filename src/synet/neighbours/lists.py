@@ -55,10 +55,18 @@ def find_neighbours(
 
     Unless `exact` decides, the search is exact up to 500,000 terms, and approximate beyond if faiss is installed.
     """
+    found = nearest_rows(vectors.unit, top, exact)
+    if folder is not None:
+        save_arrays(folder, ids=found.ids, scores=found.scores)
+    return found
+
+
+def nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None) -> Neighbours:
+    """`find_neighbours` for a bare array of unit vectors."""
     from synet.neighbours.approximate import search_approximately
     from synet.neighbours.exact import search_exactly
 
-    count = len(vectors)
+    count = len(unit)
     if top < 1 or count * min(top, count) > MAX_ENTRIES:
         raise SynetError(f"Cannot list {top:,} neighbours for each of {count:,} terms. Choose another number.")
     if exact is None:
@@ -69,10 +77,7 @@ def find_neighbours(
     if not exact:
         require_extra("faiss", "An approximate search")
     search = search_exactly if exact or count < 1000 else search_approximately
-    ids, scores = search(vectors.unit, np.arange(count), min(top, count - 1))
-    if folder is not None:
-        save_arrays(folder, ids=ids, scores=scores)
-    return Neighbours(ids, scores)
+    return Neighbours(*search(unit, np.arange(count), min(top, count - 1)))
 
 
 class NeighbourCache:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from synet.files import StrPath
-from synet.neighbours import Neighbours, find_neighbours
 from synet.neighbours.intimacy import pair_cosines
+from synet.neighbours.lists import Neighbours, nearest_rows
 from synet.ranker.spelling import spelling_candidates
 from synet.ranker.usage import count_joins
 from synet.vectors import Vectors
@@ -104,12 +104,12 @@ def assemble_evidence(
     """The rest of `gather_evidence`, once the terms have their vectors."""
     topic = _centred(vectors.unit)
     parts = [topic, place, None if encoded is None else _condensed(encoded)]
-    blend = Vectors(vectors.terms, np.hstack([part for part in parts if part is not None]))
+    blend = unit_rows(np.hstack([part for part in parts if part is not None]))
     del parts
-    nearest = find_neighbours(blend, top=_BLEND_TOP)
+    nearest = nearest_rows(blend, _BLEND_TOP)
 
     alike = np.array(list(spelling_candidates(vectors.terms)), np.int32).reshape(-1, 2)
-    alike = alike[pair_cosines(blend.unit, alike[:, 0], alike[:, 1]) >= _LINK_COSINE]
+    alike = alike[pair_cosines(blend, alike[:, 0], alike[:, 1]) >= _LINK_COSINE]
     del blend
     found = [ends for pair in pairs if None not in (ends := [vectors.find(term) for term in pair])]
     links = np.concatenate([alike, np.array(found, np.int32).reshape(-1, 2)])

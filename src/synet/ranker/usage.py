@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from synet.simd import kernel, run_jobs
+from synet.simd import kernel, on_threads
 from synet.threads import thread_count
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def count_joins(stream: "TermStream", rows: np.ndarray, lists: np.ndarray) -> np
     links = np.array([*(2 if term in ands else 3 if term in ors else 0 for term in stream.terms), 0], np.int8)
     joins, parts = np.zeros((*lists.shape, len(JOINS)), np.uint16), thread_count()
     ids, starts, rows = stream.ids, stream.sentence_starts, np.r_[rows, -1].astype(np.int32)
-    run_jobs(lambda part: _count(ids, starts, rows, links, lists, joins, part, parts), range(parts))
+    on_threads(lambda part: _count(ids, starts, rows, links, lists, joins, part, parts), range(parts))
     return joins
 
 

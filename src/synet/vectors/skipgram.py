@@ -13,10 +13,10 @@ from synet.simd import (
     aligned,
     kernel,
     load,
+    on_threads,
     padded,
     prefetch,
     registers,
-    run_jobs,
     spread,
     store,
     total,
@@ -75,7 +75,7 @@ def train_skipgram(
         advance(1)
 
     with bar("Training vectors", len(chunks)) as advance:
-        run_jobs(train, range(len(chunks)), threads)
+        on_threads(train, range(len(chunks)), threads)
     return inputs[:, :dimensions], outputs[:, :dimensions]
 
 
