@@ -72,7 +72,7 @@ class Linker:
         return self.found_threshold if strict else self.threshold
 
     def _allowance(self, graph: SenseGraph, couple: Couple) -> float:
-        """How far, in log odds, the trees may go beyond the verifier: only as far as the bridge seems to have one sense."""
+        """How far, in log odds, the trees may go beyond the verifier: further if the bridge seems unambiguous."""
         links = graph.links(couple)
         base = 0.0 if _is_found(links) else self.file_allowance
         one_sense = any(is_specific(link.triple.bridge) for link in links) or _is_anchored(graph, couple)
