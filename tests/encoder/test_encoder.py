@@ -1,3 +1,4 @@
+import pickle
 import shutil
 
 import numpy as np
@@ -16,8 +17,8 @@ def encoder():
 
 
 def count_encoded(encoder, monkeypatch):
-    encoded, run = [], encoder._run
-    monkeypatch.setattr(encoder, "_run", lambda tokens: encoded.extend(tokens) or run(tokens))
+    encoded, run = [], encoder._runtime._run
+    monkeypatch.setattr(encoder._runtime, "_run", lambda tokens: encoded.extend(tokens) or run(tokens))
     return encoded
 
 
@@ -62,6 +63,16 @@ def test_nothing_is_encoded_twice_even_between_runs(tmp_path, monkeypatch):
     encoded = count_encoded(second, monkeypatch)
     assert np.array_equal(second.embed([*TEXTS, "a new text"])[:-1], before[: len(TEXTS)])
     assert len(encoded) == 1
+
+
+def test_a_worker_reopens_the_encoder_and_gets_the_same_vectors(encoder):
+    travelled = pickle.loads(pickle.dumps(encoder._runtime))
+    assert np.array_equal(travelled.pool(TEXTS, [[None]] * len(TEXTS)), encoder.embed(TEXTS))
+
+
+def test_many_jobs_come_back_in_order(encoder):
+    texts = [f"{'long ' * (n % 40)}text {n}" for n in range(400)]
+    assert np.array_equal(encoder.embed(texts)[::57], default_encoder("en").embed(texts[::57]))
 
 
 def test_a_folder_serves_as_well_as_a_name(encoder, tmp_path, monkeypatch):

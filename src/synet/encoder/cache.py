@@ -55,6 +55,7 @@ class VectorCache:
         try:
             connection = closing(sqlite3.connect(self.path, timeout=60)) if self.path else nullcontext(self._temporary)
             with self._lock, connection as database, database:
+                database.execute("PRAGMA synchronous = OFF")  # a cache is not worth waiting for the disk
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
                 yield database
         except sqlite3.Error as error:

@@ -15,6 +15,7 @@ from synet.sets.units import Unit
 from synet.verifier.protocol import Verifier
 from synet.verifier.scripts import is_latin
 from synet.verifier.spelling import spell
+from synet.words import has_han
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -64,8 +65,16 @@ def judge_links(
 
 
 def _is_unreadable(triple: Triple) -> bool:
-    """Terms in two scripts share no letters whatever they mean, so without support their unlikeness says nothing."""
-    return is_latin(triple.left) != is_latin(triple.right) and not (triple.left_support and triple.right_support)
+    """Whether the verifier had nothing to go on, so that its verdict is worth even odds.
+
+    Without support it is left with spelling. Terms in two scripts share no letters whatever they mean, and Chinese
+    names for one thing often share no character.
+    """
+    left, right = triple.left, triple.right
+    if is_latin(left) != is_latin(right):
+        return not (triple.left_support and triple.right_support)
+    unrelated = has_han(left) and spell(left).vocabulary.isdisjoint(spell(right).vocabulary)
+    return unrelated and not (triple.left_support or triple.right_support)
 
 
 def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
