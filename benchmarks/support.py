@@ -17,7 +17,7 @@ import tantivy
 
 from benchmarks import DATA
 from synet.corpus import build_corpus, read_documents
-from synet.corpus.tokens import split_sentences
+from synet.corpus.sentences import mark_sentences
 from synet.dataset import read_groups
 from synet.support import find_support
 from synet.threads import thread_count
@@ -34,7 +34,7 @@ def with_tantivy(files: list[Path], pairs: list[tuple[str, str]], folder: Path) 
     writer = index.writer(heap_size=512 << 20, num_threads=thread_count())
     for document in read_documents(files):
         for paragraph in document.text.splitlines():
-            for sentence in split_sentences(paragraph):
+            for sentence in mark_sentences(paragraph).splitlines():
                 writer.add_document(tantivy.Document(text=sentence))
     writer.commit()
     writer.wait_merging_threads()

@@ -9,20 +9,24 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from synet.corpus.documents import Document
 from synet.corpus.index import Corpus
+from synet.corpus.language import detect_language
+from synet.corpus.matching import fold_tokens
 from synet.corpus.readers import read_file
-from synet.corpus.shards import SENTENCE, write_shard
+from synet.corpus.shards import write_shard
 from synet.corpus.sources import Source, split_sources
-from synet.corpus.tokens import detect_language, fold_tokens
+from synet.corpus.tokeniser import SENTENCE
 from synet.errors import SynetError
 from synet.files import StrPath, write_atomically
 from synet.keys import digest, file_stamp
 from synet.progress import bar
+from synet.simd import kernel
 from synet.workers import run_jobs
 
-_VERSION = 2
+_VERSION = 3
 _SHARD_BYTES = 1 << 22
 
 
@@ -107,6 +111,16 @@ def _read_stream(documents: Iterator[Document], home: Path) -> Path:
     return draft.rename(shard)
 
 
+@kernel
+def _renumber(local: NDArray[np.int32], ids: NDArray[np.int32], counts: NDArray[np.int64]) -> NDArray[np.int32]:
+    """A shard's tokens under the corpus's ids, counted on the way."""
+    tokens = np.empty(len(local), np.int32)
+    for i in range(len(local)):
+        tokens[i] = ids[local[i]]
+        counts[tokens[i]] += 1
+    return tokens
+
+
 def _merge(shards: list[Path], folder: Path) -> None:
     def column(name: str) -> pl.LazyFrame:
         return pl.scan_parquet([shard / f"{name}.parquet" for shard in shards], glob=False)
@@ -121,9 +135,7 @@ def _merge(shards: list[Path], folder: Path) -> None:
             ids = own.join(words, on="words", how="left", maintain_order="left")["id"].to_numpy().astype(np.int32)
             with (shard / "tokens.bin").open("rb") as local:
                 while block := local.read(1 << 24):
-                    tokens = ids[np.frombuffer(block, np.int32)]
-                    counts += np.bincount(tokens, minlength=len(counts))
-                    token_file.write(tokens.tobytes())
+                    token_file.write(_renumber(np.frombuffer(block, np.int32), ids, counts).data)
             parts.append(np.fromfile(shard / "sentences.bin", SENTENCE))
             parts[-1]["document"] += documents
             documents += len(pl.read_parquet(shard / "documents.parquet", glob=False))

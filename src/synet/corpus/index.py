@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
-from synet.corpus.tokens import GLUE
+from synet.corpus.tokeniser import GLUE
 from synet.files import StrPath
 from synet.workers import Result, run_jobs, split_range
 

@@ -8,7 +8,7 @@ import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
-from synet.corpus.tokens import fold_tokens, tokenise_terms
+from synet.corpus.tokeniser import GLUE, tokenise_terms
 from synet.simd import kernel
 
 MAX_MENTIONS = 4096
@@ -41,10 +41,15 @@ class Lexicon(NamedTuple):
     in_capitals: NDArray[np.bool_]
 
 
+def fold_tokens(tokens: pl.Series) -> pl.Series:
+    """The keys by which tokens are matched: `words.fold`, without the space or glue."""
+    return tokens.str.strip_chars_start(" " + GLUE).str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'")
+
+
 def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
     """The trie of those terms whose every token is among a corpus's `keys`."""
-    lists = tokenise_terms(terms)
-    folded = fold_tokens(lists.explode().drop_nulls()).rename("key").to_frame()
+    tokens, lengths = tokenise_terms(terms)
+    folded = fold_tokens(tokens).rename("key").to_frame()
     found = folded.join(keys.to_frame().with_row_index("id"), on="key", how="left", maintain_order="left")
     path_keys = found["id"].cast(pl.Int32).fill_null(-1).to_list()
 
@@ -52,7 +57,7 @@ def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
     first_term = np.full(len(path_keys) + 1, -1, np.int32)
     next_term = np.full(len(terms), -1, np.int32)
     end = 0
-    for term, length in enumerate(lists.list.len().to_list()):
+    for term, length in enumerate(lengths.tolist()):
         path, end = path_keys[end : end + length], end + length
         if path and -1 not in path:
             node = 0

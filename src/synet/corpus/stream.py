@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from synet.corpus.collocations import find_collocations
 from synet.corpus.index import Corpus
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
-from synet.corpus.tokens import GLUE, tokenise_terms
+from synet.corpus.tokeniser import GLUE, tokenise_terms
 from synet.files import StrPath
 from synet.simd import kernel
 from synet.words import has_han
@@ -57,7 +57,7 @@ def build_stream(
     min_count = min_count or default_min_count(len(corpus.tokens))
     word_of_token, words = _words(corpus, min_count)
     given = pl.Series(list(dict.fromkeys(phrases)), dtype=pl.String)
-    given = given.filter(tokenise_terms(given.to_list()).list.len() > 1)
+    given = given.filter(tokenise_terms(given.to_list())[1] > 1)
     found = find_collocations(corpus, max(min_count, 5)) if collocations else []
     candidates = list(dict.fromkeys([*given, *found, *corpus.segments]))
     is_given = frozenset(filter(has_han, given))
