@@ -119,7 +119,7 @@ def test_ambiguous_columns_name_the_option_that_settles_them(read, content):
 
 
 def test_the_header_can_be_declared(read):
-    assert terms(read("a.csv", "british,american\nsofa,couch\n", header=True)) == [SOFA]
+    assert terms(read("a.csv", "theirs,ours\nsofa,couch\n", header=True)) == [SOFA]
     assert terms(read("a.csv", "word,term\nsofa,couch\n", header=False)) == [("word", "term"), SOFA]
 
 
@@ -238,3 +238,57 @@ def test_real_files(data, name, sets, rules):
 
 def test_dumps_are_read_too(data):
     assert "Q262" in {group.concept for group in read_synonyms(data / "dumps/wikidata-entities.json.xz").sets}
+
+
+@pytest.mark.parametrize(
+    "header", ["british,american", "old name,new name", "Old,New", "en_GB,en_US", "misspelling,correction", "col1,col2"]
+)
+def test_a_header_of_contrasting_names_is_no_pair(read, header):
+    assert terms(read("a.csv", f"{header}\nsofa,couch\ntv,television\n")) == [SOFA, TV]
+
+
+@pytest.mark.parametrize("pair", [("uk", "gb"), ("old man", "new potato"), ("wrong", "incorrect")])
+def test_a_pair_with_such_words_is_no_header(read, pair):
+    assert terms(read("a.csv", f"{','.join(pair)}\nsofa,couch\n")) == [pair, SOFA]
+
+
+@pytest.mark.parametrize("first", ["Oxford,Webster", "theirs,ours"])
+def test_a_first_row_unlike_the_rest_must_be_settled(read, first):
+    words = ["colour", "honour", "labour", "favour", "humour", "odour", "vapour", "armour", "rumour", "valour"]
+    rows = "".join(f"{word},{word.replace('our', 'or')}\n" for word in words)
+    assert len(read("a.csv", rows).sets) == 10
+    with pytest.raises(InputError, match="--header or --no-header"):
+        read("a.csv", f"{first}\n{rows}")
+    assert [len(read("a.csv", f"{first}\n{rows}", header=header).sets) for header in (True, False)] == [10, 11]
+
+
+def test_columns_of_other_relations_hold_no_synonyms(read):
+    assert terms(read("a.csv", "term,synonyms,antonyms,related terms\nsofa,couch,bed,chair\n")) == [SOFA]
+    with pytest.raises(InputError, match="no line holds two terms"):
+        read("a.csv", "term,antonym\nhot,cold\nup,down\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "type,term,synonyms\ntwo-way,sofa,couch\none-way,phone,iphone\n"),
+        ("a.tsv", 'Synonyms\n"sofa, couch"\n"phone => phone, iphone"\n'),
+        ("a.json", json.dumps({"name": "map", "format": "solr", "synonyms": "sofa, couch\nphone => phone, iphone\n"})),
+    ],
+)
+def test_a_one_way_row_stays_one_way(read, name, content):
+    thesaurus = read(name, content)
+    assert (terms(thesaurus), thesaurus.rules) == ([SOFA], (Rule(("phone",), ("phone", "iphone")),))
+
+
+def test_a_filler_is_a_term_only_where_it_is_rare(read):
+    table = "term,synonym\nsofa,couch\nnot applicable,N/A\n"
+    assert terms(read("a.csv", table))[1] == ("not applicable", "N/A")
+    assert all("N/A" not in group for group in terms(read("a.csv", f"{table}bed,N/A\nlamp,N/A\n")))
+
+
+def test_what_would_be_misread_in_silence_is_refused(read):
+    with pytest.raises(InputError, match="colon"):
+        read("a.txt", "sofa: couch, settee\ntv: television, telly\n")
+    with pytest.raises(SynetError, match="tags are: de"):
+        read("a.csv", "id,term,language\n1,Sofa,de\n1,Couch,de\n", language="fr")

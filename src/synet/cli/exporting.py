@@ -63,6 +63,14 @@ def _reading(format: str | None, columns: Sequence[str] | None, *others: Any) ->
     return {name: value for name, value in options if value is not None}
 
 
+def _source(source: str, *reading: Any) -> Any:
+    """The source as read with the user's options. Without any it stays a path, so that a project keeps its weights."""
+    from synet.formats import read_source
+
+    options = _reading(*reading)
+    return read_source(source, **options) if options else source
+
+
 def _keep_source(source: str, *outputs: Path | None) -> None:
     for path in filter(None, outputs):
         if path.exists() and Path(source).exists() and path.samefile(source):
@@ -94,14 +102,13 @@ def export(
 ) -> None:
     """Write a project's synonyms, or those of any synonym file, for a search engine or a knowledge graph."""
     from synet.files import check_output, write_atomically
-    from synet.formats import read_source, summarise_losses, write_synonyms
+    from synet.formats import summarise_losses, write_synonyms
 
     _keep_source(source, output, report)
     if report:
         check_output(report, lambda path: path.is_file() and path.read_bytes().startswith(b'{"kind":'), force=force)
-    options = _reading(source_format, term_columns, id_column, header, language)
     losses = write_synonyms(
-        read_source(source, **options) if options else source,
+        _source(source, source_format, term_columns, id_column, header, language),
         format,
         output,
         analyzer=_analyzer(stemmer, stop_words, tokenizer, keep_case, fold_accents),
@@ -133,13 +140,19 @@ def preview(
     tokenizer: Tokenizer = "standard",
     keep_case: KeepCase = False,
     fold_accents: FoldAccents = False,
+    source_format: From = None,
+    term_columns: TermColumns = None,
+    id_column: IdColumn = None,
+    header: Header = None,
+    language: Labels = None,
     as_json: Json = False,
 ) -> None:
     """Show what a query will search for once the export is loaded in an engine."""
     from synet.formats import Previewer
 
     analyzer = _analyzer(stemmer, stop_words, tokenizer, keep_case, fold_accents)
-    for found in map(Previewer(source, target, analyzer=analyzer, ambiguous=ambiguous).preview, queries):
+    synonyms = _source(source, source_format, term_columns, id_column, header, language)
+    for found in map(Previewer(synonyms, target, analyzer=analyzer, ambiguous=ambiguous).preview, queries):
         if as_json:
             parts, losses = [part.terms for part in found.parts], [asdict(loss) for loss in found.losses]
             print_json([{"query": found.query, "finds": found.finds, "parts": parts, "losses": losses}])
@@ -232,6 +245,11 @@ def impact(
     stop_words: StopWords = None,
     tokenizer: Tokenizer = "standard",
     fold_accents: FoldAccents = False,
+    source_format: From = None,
+    term_columns: TermColumns = None,
+    id_column: IdColumn = None,
+    header: Header = None,
+    language: Labels = None,
     as_json: Json = False,
 ) -> None:
     """Search your documents for your users' queries, before and after the synonyms."""
@@ -239,7 +257,8 @@ def impact(
 
     analyzer = _analyzer(stemmer, stop_words, tokenizer, False, fold_accents)
     options = {"judgments": judgments, "before": before, "analyzer": analyzer, "as_written": as_written}
-    result = measure_impact(source, corpus, queries, columns=text_columns or (), **options)  # type: ignore[arg-type]
+    synonyms = _source(source, source_format, term_columns, id_column, header, language)
+    result = measure_impact(synonyms, corpus, queries, columns=text_columns or (), **options)  # type: ignore[arg-type]
     if as_json:
         print_json(map(asdict, result.queries))
     else:

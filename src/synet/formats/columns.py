@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from rapidfuzz.distance import Indel
 
 from synet.errors import InputError
 from synet.formats.entries import Reading
@@ -18,7 +20,7 @@ TERM_ROLES = ("term", "list", "preferred", "from", "to")
 _NAMES: dict[Role, str] = {
     "id": r"(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
     "language": r"lang|language|locale|language (code|tag)",
-    "relation": r"(.* )?(relation|relationship|predicate|scope|type)|rel",
+    "relation": r"(.* )?(relation|relationship|predicate|scope|type)|rel|direction",
     "from": r"from|input|lhs",
     "to": r"to|output|rhs|replacement",
     "preferred": r"(pref|preferred|canonical|main|primary|standard)( (label|term|name|form|word))?|标准词|標準詞",
@@ -35,6 +37,23 @@ _NAMES: dict[Role, str] = {
     r"|alternative|subject|object|query|original|w|词|詞|词语|詞語|名称|名稱|术语|術語|同义词|同義詞|别名|別名",
 }
 _SURE_NAME = re.compile(r"(.* )?(synonyms?|alias(es)?|id|curie|relationship|predicate)|同义词|同義詞|别名|別名")
+_CONTRASTS = (
+    ("british|uk|gb|bre", "american|us|usa|ame"),
+    ("old|former|previous|legacy|deprecated|obsolete|before", "new|current|modern|after"),
+    ("wrong|incorrect|misspelt|misspelled|misspelling|typo|error", "correct|corrected|correction|right|fix"),
+    ("short|abbr|abbrev|abbreviation|abbreviated|acronym", "long|full|expanded|meaning"),
+    ("lay|plain|common|informal|colloquial|slang", "technical|medical|scientific|latin|formal|official"),
+    ("singular", "plural"),
+    ("brand", "generic"),
+    ("key", "value"),
+    ("english|en", "german|de", "french|fr", "spanish|es", "italian", "dutch|nl", "chinese|zh", "japanese|ja"),
+)
+"""Words that are never synonyms of one another, and so name columns when they stand side by side."""
+_OTHER_RELATION = re.compile(
+    r"(antonym|opposite|(hyper|hypo)nym|broad(er)?|narrow(er)?|related|see also)s?( (term|word|synonym|concept)s?)?"
+)
+_NUMBERED = re.compile(r"(?i)(col|column|field)[ _]?\d+")
+_ONE_WAY = re.compile(r"(?i)one.?way|uni.?directional|explicit")
 _IDENTIFIER = re.compile(r"https?://\S+|[A-Za-z][\w.]*:[\w.\-]*\d[\w.\-]*|[A-Za-z]{0,8}[-_]?\d+(-[a-z])?")
 _NUMBER = re.compile(r"-?\d*[.,]\d+(e-?\d+)?|-?\d+")
 _SAME = re.compile(
@@ -62,9 +81,20 @@ def denies_synonymy(relation: str) -> bool:
     return _NOT_SAME.search(relation.lower()) is not None
 
 
+def is_one_way(relation: str) -> bool:
+    """Whether a relation column says that the row's first term finds the others, and they do not find it."""
+    return _ONE_WAY.match(relation) is not None
+
+
+def is_column_name(cell: str) -> bool:
+    return _role_of(cell) is not None
+
+
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     """Work out a table's layout, or say what is ambiguous about it."""
     place = _header_place(rows, reading)
+    if place is None and reading.header is None and rows and all(map(_NUMBERED.fullmatch, rows[0].cells)):
+        rows = rows[1:]
     names = rows[place].cells if place is not None else []
     body = rows[place + 1 :] if place is not None else rows
     width = max(len(names), *(len(row.cells) for row in body[:1000]), 0)
@@ -72,6 +102,9 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     if reading.columns or reading.id_column:
         return _chosen_layout(names, width, body, reading)
     if place is None:
+        if reading.header is None and _stands_out(body[:1000]):
+            problem = f"'{', '.join(body[0].cells)}' is unlike the rows below it, and may be a header"
+            raise InputError(reading.source, f"{problem}. Say which with --header or --no-header.", body[0].line)
         return Layout(_roles_by_content(cells, body, reading), "term", body)
     roles = _roles_by_name(names, cells, reading, rows[place].line)
     return Layout(roles, "term" if roles[-1] in ("term", "list") else "other", body)
@@ -85,7 +118,35 @@ def _plain(name: str) -> str:
 
 def _role_of(name: str) -> Role | None:
     plain = _plain(name)
+    if _OTHER_RELATION.fullmatch(plain):
+        return "other"
     return next((role for role, pattern in _NAMES.items() if re.fullmatch(pattern, plain)), None)
+
+
+def _contrasted(names: Sequence[str]) -> list[int]:
+    """The places of names such as `british` and `american`, or `old spelling` and `new spelling`."""
+    words = [set(_plain(name).split()) for name in names]
+    for sides in _CONTRASTS:
+        places = [[n for n, own in enumerate(words) if own & set(side.split("|"))] for side in sides]
+        found = [some[0] for some in places if len(some) == 1]
+        rests = {" ".join(sorted(words[n] - set("|".join(sides).split("|")))) for n in found}
+        # `old age, new potato` is no header: all that may stand beside these words is a name for a term.
+        if len(set(found)) > 1 and all(rest in ("", "en", "english") or _role_of(rest) == "term" for rest in rests):
+            return found
+    return []
+
+
+def _stands_out(rows: Sequence[Row]) -> bool:
+    """Whether the first of many rows of one width lacks a trait that nearly all the others have."""
+    if len(rows) < 10 or len(rows[0].cells) < 2 or any(len(row.cells) != len(rows[0].cells) for row in rows):
+        return False
+    first, *others = (row.cells for row in rows)
+    traits: tuple[Callable[[list[str]], bool], ...] = (
+        lambda cells: not all(cell.istitle() for cell in cells),
+        lambda cells: not all("_" in cell for cell in cells),
+        lambda cells: Indel.normalized_similarity(cells[0].lower(), cells[1].lower()) > 0.5,
+    )
+    return any(not has(first) and sum(not has(cells) for cells in others) <= len(others) // 200 for has in traits)
 
 
 def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
@@ -103,6 +164,8 @@ def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
             sure = any(_SURE_NAME.fullmatch(_plain(name)) for name in names)
             # `brand name,trade name` and `label,tag,name` may well be synonyms, so weak names must all be known.
             known = len(roles) == len(names) and any(role in TERM_ROLES for role in roles)
+            if above < 2 and (contrasts := _contrasted(names)):
+                known |= all(n in contrasts or _role_of(name) for n, name in enumerate(names))
             if known or (sure and (above < 2 or len(roles) > 1)) or reading.header:
                 return place
         if not row.cells[0].startswith("#"):
@@ -112,7 +175,9 @@ def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
 
 def _roles_by_name(names: list[str], cells: list[list[str]], reading: Reading, line: int) -> list[Role]:
     plain = [_plain(name) for name in names]
+    contrasts = _contrasted(names)
     roles = [_role_of(name) for name in names]
+    roles = ["term" if n in contrasts and role in (None, "new") else role for n, role in enumerate(roles)]
     for n, name in enumerate(plain):
         numeric = all(map(_NUMBER.fullmatch, cells[n]))
         if name == "source" and "target" in plain:

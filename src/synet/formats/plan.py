@@ -4,15 +4,18 @@ A term `a` may lead to a term `b` only if every sense of `b` is a sense of `a`. 
 the documents that use `b` in another sense.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from synet.errors import InputError
 from synet.formats.analysis import Analyzer, Key, shortens
 from synet.formats.entries import Entry, Loss, entries_of, id_of, in_order, make_id, terms_of
+from synet.formats.language import language_of, sample_of
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Ambiguous = Literal["one-way", "two-way", "drop"]
@@ -61,6 +64,20 @@ class Export:
         """Record what the target cannot hold."""
         self.losses.append(Loss(kind, tuple(terms), reason, entry.source, entry.line))
 
+    @cached_property
+    def _seems_english(self) -> bool:
+        if self.analyzer.stemmer:
+            return self.analyzer.stemmer in ("english", "porter")
+        # Naming a language takes a second, which a file with next to no accents is spared.
+        entries = entries_of(self.thesaurus)
+        terms = [term for entry in sample_of(entries) for term in terms_of(entry)]
+        return 25 * sum(not term.isascii() for term in terms) < len(terms) or language_of(entries) == "en"
+
+    def is_english(self, term: str, group: SynonymSet) -> bool:
+        """Whether a term is English, by its own tag or else by the file's language. In French, *but* is a goal."""
+        tags = [tag.lower() for own, tag in group.languages if own == term]
+        return any(re.match(r"en\b", tag) for tag in tags) if tags else self._seems_english
+
     def refusal(self, term: str, key: Key, entry: Entry) -> Refusal | None:
         """Why a term of this entry cannot go to the engine, if so."""
         analyzer = self.analyzer
@@ -72,7 +89,7 @@ class Export:
             return "symbols-lost", f"the tokenizer reads it as '{key[0]}'; a whitespace tokenizer would keep it"
         if isinstance(entry, SynonymSet) and len(key) == 1:
             marked = analyzer.fold_case and term in entry.guarded
-            if marked or key in analyzer.common_keys:
+            if marked or (key in analyzer.common_keys and self.is_english(term, entry)):
                 word = analyzer.common_keys.get(key, term.lower())
                 return "common-word", f"the engine reads it as the common word '{word}', which would flood results"
         return self.check(term, analyzer)

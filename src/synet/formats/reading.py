@@ -11,7 +11,7 @@ from typing import Any
 from synet.errors import InputError, SynetError
 from synet.files import StrPath, open_bytes, open_text, suffix
 from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
-from synet.formats.entries import Entry, Reading, collector_paused
+from synet.formats.entries import SIGNATURE, Entry, Reading, collector_paused
 from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_workbook
 from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
@@ -111,6 +111,11 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
     if len(sets) > 1 and not rules and not any(len(group.terms) > 1 or group.concept for group in sets):
         problem = "no line holds two terms. Separate synonyms with commas, or name the format with --from."
         raise InputError(reading.source, problem, sets[0].line)
+    lone = [group for group in sets if len(group.terms) < 2] if reading.format == "solr" else []
+    if lone and not reading.lenient:
+        where = f"{reading.source}, line {lone[0].line}"
+        more = f", as on {len(lone) - 1:,} more lines" if lone[1:] else ""
+        note(f"{where}: '{lone[0].terms[0]}' is a single term{more}, and does nothing. Separate synonyms with commas.")
     if not (sets or rules):
         note(f"{reading.source} holds no synonyms.")
     return _in_language(Thesaurus(sets, rules), reading.language)
@@ -193,6 +198,11 @@ def detect_format(text: str, ending: str, reading: Reading) -> str:
         return "json"
     if sum("\t" in line and not re.search(r",\s*\t|\t\s*,|=>", line) for line in lines) > len(lines) / 2:
         return "csv"
+    if len(lines) > 1 and SIGNATURE not in text[:100] and all(re.match(r"[^,:=]*[^,:=\s]: \S", line) for line in lines):
+        problem = (
+            "each line begins with a term and a colon. Write commas for the colons, or name the format with --from."
+        )
+        raise InputError(reading.source, problem)
     if not lines or "=>" in sample or sum("," in line for line in lines) >= len(lines) / 2:
         return "solr"
     if all(" : " in line for line in lines[:-1] or lines):
@@ -217,4 +227,7 @@ def _in_language(thesaurus: Thesaurus, language: str | None) -> Thesaurus:
         }
         if kept["terms"]:
             sets.append(replace(group, languages=tags, **kept))
+    if thesaurus.sets and not sets:
+        known = ", ".join(sorted({tag for group in thesaurus.sets for _, tag in group.languages}))
+        raise SynetError(f"No label is in the language '{language}'. The labels' tags are: {known}.")
     return replace(thesaurus, sets=tuple(sets))

@@ -121,6 +121,9 @@ def _read_document(document: Any, reading: Reading) -> Iterator[Entry]:
         for rules, phase in filters:
             for rule in rules:
                 yield from read_rule(str(rule), _line_of(rule), reading, phase)
+    elif document.get("format") == "solr" and isinstance(text := document.get("synonyms"), str):
+        for rule in filter(str.strip, text.split("\n")):
+            yield from read_rule(rule, _line_of(text), reading)
     elif "terms" in document and "id" in document:
         yield from read_item(document, _line_of(document), reading)
     elif inner := [document[key] for key in (*_WRAPPERS, "synonyms") if _wraps(document, key)]:

@@ -1,16 +1,18 @@
 """Tables of synonyms: pairs, one set a row, or id and term columns."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
-from synet.formats.columns import Layout, denies_synonymy, find_layout
+from synet.formats.columns import Layout, denies_synonymy, find_layout, is_column_name, is_one_way
 from synet.formats.entries import PHASES, Concept, Entry, Phase, Reading, id_of, squeeze
 from synet.formats.plan import Export
 from synet.formats.sheets import Row, delimited, split_rows
+from synet.formats.solr import read_rule
 from synet.progress import note
 
 HEADER = ("id", "term", "role", "language", "new", "guarded", "phase")
+_BLANKS = ("N/A", "n/a", "#N/A", "-", "\u2013", "\u2014")
 
 
 def read_delimited(text: str, reading: Reading) -> Iterator[Entry]:
@@ -20,8 +22,15 @@ def read_delimited(text: str, reading: Reading) -> Iterator[Entry]:
 
 def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
     """Rows with one id make one set. Without ids, each row is a set of its own."""
+    if _holds_rules(rows) and not reading.id_column:
+        has_header = is_column_name(rows[0].cells[0]) and "," not in rows[0].cells[0]
+        for row in rows[has_header if reading.header is None else reading.header :]:
+            yield from read_rule(row.cells[0], row.line, reading)
+        return
     layout = find_layout(rows, reading)
     body = [row for row in layout.body if not row.cells[0].startswith("# ")]
+    if "role" not in layout.roles:
+        body = _without_fillers(body, reading)
     if set(layout.roles) <= {"term"}:
         yield from (reading.group(row.cells, row.line) for row in body)
         return
@@ -36,6 +45,9 @@ def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
         role, language = "".join(cells["role"][:1]).lower(), "".join(cells["language"][:1])
         if role in ("from", "to", "preferred"):
             cells[role] += cells.pop("term", [])
+        if any(map(is_one_way, cells["relation"])) and not (cells["from"] or cells["to"]):
+            cells["to"] = cells["preferred"] + cells["term"]
+            cells["from"] = cells["to"][:1]
         if cells["from"] or cells["to"]:
             phase = next((phase for phase in PHASES if phase in cells["phase"]), PHASES[0])
             inputs, outputs, _, _ = rules.setdefault(key, ([], [], line, phase))
@@ -56,6 +68,23 @@ def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
             yield reading.rule(inputs, outputs, line, phase)
         else:
             reading.refuse("a one-way rule needs both a 'from' and a 'to' term. Add the missing one.", line)
+
+
+def _holds_rules(rows: Sequence[Row]) -> bool:
+    """Whether the table is one column of Solr rules."""
+    if any(len(row.cells) != 1 for row in rows):
+        return False
+    return 2 * sum("," in row.cells[0] or "=>" in row.cells[0] for row in rows) >= len(rows) > 0
+
+
+def _without_fillers(body: list[Row], reading: Reading) -> list[Row]:
+    """`N/A` in one row may be a term. In several it stands for an empty cell."""
+    counts = Counter(cell for row in body for cell in row.cells[1:] if cell in _BLANKS)
+    fillers = {cell for cell, count in counts.items() if count > 2}
+    if not fillers:
+        return body
+    note(f"{reading.source}: took {' and '.join(map(repr, sorted(fillers)))} for an empty cell.")
+    return [Row(row.line, ["" if cell in fillers else cell for cell in row.cells]) for row in body]
 
 
 def _cells_by_role(layout: Layout, body: Sequence[Row]) -> Iterator[tuple[int, dict[str, list[str]]]]:

@@ -16,6 +16,7 @@ from synet.formats.entries import MADE_UP, SIGNATURE, Loss, collector_paused, in
 from synet.formats.plan import Ambiguous, Check, Export
 from synet.formats.reading import as_project, read_source, read_synonyms
 from synet.formats.sheets import read_workbook, write_workbook
+from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
 
@@ -152,6 +153,8 @@ def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes,
     if format == "querqy" and "weights" not in options:
         options["weights"] = _project_weights(thesaurus)
     export = prepare(read_source(thesaurus), format, **options)
+    if export.only_new and not any(group.new for group in export.thesaurus.sets):
+        note("No set has new terms. Only a project tells the new ones from your own: see synet mine --known.")
     if format == "xlsx":
         write_workbook(book := io.BytesIO(), tables.table_rows(export))
         return book.getvalue(), export.losses
