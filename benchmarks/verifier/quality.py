@@ -1,4 +1,4 @@
-"""Score the shipped verifiers: `python -m benchmarks.verifier.quality [dev|test]`."""
+"""Score the shipped verifiers: `python -m benchmarks.verifier.quality [dev|test] [en|zh]`."""
 
 import sys
 from dataclasses import replace
@@ -35,10 +35,10 @@ def simplified(triples: list[Triple]) -> list[Triple]:
     ]
 
 
-def main(split: str = "test") -> None:
-    for language, sources in data.SOURCES.items():
+def main(split: str = "test", *languages: str) -> None:
+    for language in languages or data.SOURCES:
         full, plain = (load_verifier(language=language, encoder=name, cache=data.CACHE) for name in (None, "none"))
-        for source in sources:
+        for source in data.SOURCES[language]:
             triples = data.triples(source, split)
             train = data.triples_in("en", "train") if language == "en" else data.triples(source, "train")
             print(f"\n| {source}, {len(triples):,} | accuracy | precision | recall | F1 | AUC | calibration error |")

@@ -61,20 +61,16 @@ def judge_links(
         triples = add_support(triples, corpus)
     scores = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist()
     judged = zip(unsettled, triples, scores, strict=True)
-    return ruled + [Link(link.units, t, 0.0 if _is_unreadable(t) else score, link.found) for link, t, score in judged]
+    return ruled + [Link(link.units, t, _tempered(t, score), link.found) for link, t, score in judged]
 
 
-def _is_unreadable(triple: Triple) -> bool:
-    """Whether the verifier had nothing to go on, so that its verdict is worth even odds.
-
-    Without support it is left with spelling. Terms in two scripts share no letters whatever they mean, and Chinese
-    names for one thing often share no character.
-    """
+def _tempered(triple: Triple, log_odds: float) -> float:
+    """Without support the verifier leans on spelling, so its verdict counts for less where spelling cannot tell."""
     left, right = triple.left, triple.right
-    if is_latin(left) != is_latin(right):
-        return not (triple.left_support and triple.right_support)
+    if is_latin(left) != is_latin(right) and not (triple.left_support and triple.right_support):
+        return 0.0  # two scripts share no letters, whatever they mean
     unrelated = has_han(left) and spell(left).vocabulary.isdisjoint(spell(right).vocabulary)
-    return unrelated and not (triple.left_support or triple.right_support)
+    return min(log_odds, 0.0) if unrelated and not (triple.left_support or triple.right_support) else log_odds
 
 
 def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:

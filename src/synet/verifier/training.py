@@ -79,12 +79,13 @@ def make_examples(
         versions.append(list(extra))
         weights.append(_EXTRA_WEIGHT)
     rows = [triple for version in versions for triple in version]
-    return Examples(
-        join([describe(version, encoder) for version in versions]),
-        np.array([triple.label for triple in rows]),
-        np.repeat(weights, list(map(len, versions))),
-        np.array(list(map(support_level, rows))),
-    )
+    labels, levels = np.array([triple.label for triple in rows]), np.array(list(map(support_level, rows)))
+    shares = np.repeat(weights, list(map(len, versions)))
+    # Without support, nothing explains a surplus of one label, and the trees would take it for the prior.
+    right = labels[: len(triples)].mean()
+    bare = (levels == 0) & (np.arange(len(rows)) < len(rows) - len(extra))
+    shares[bare] *= 0.5 / np.where(labels[bare], right, 1 - right)
+    return Examples(join([describe(version, encoder) for version in versions]), labels, shares, levels)
 
 
 def fit_trees(examples: Examples, *, seed: int = 0) -> Trees:
