@@ -142,7 +142,7 @@ def approximate(options, _: Path) -> None:
         first, other = random.integers(len(real), size=(2, len(part)))
         near = lists.ids[first, random.integers(TOP, size=len(part))]
         part[:] = unit_rows(real.unit[first] + real.unit[near] / 2 + real.unit[other] / 2)
-    rows = random.choice(len(unit), 16_000, replace=False)
+    rows = random.choice(len(unit), 5000, replace=False)
     ours, (found, _) = timed(search_approximately, unit, rows, TOP)
     exact, (truth, _) = timed(search_exactly, unit, rows, TOP)
     print(f"{len(rows):,} queries among {len(unit):,}: {ours:.0f} s with building the index, {exact:.0f} s exactly")

@@ -49,8 +49,9 @@ def test_ratings_are_read_in_each_layout(tmp_path, text):
     assert read_ratings(tmp_path / "rated.txt") == [("car", "auto", 9.5), ("up", "down", 1)]
 
 
-def test_a_row_without_a_rating_is_named(tmp_path):
-    (tmp_path / "rated.csv").write_text("car,auto,9\nup,down,\n")
+@pytest.mark.parametrize("text", ["car,auto,9\nup,down,\n", "a,b,score\nup,down,n/a\nx,y,1\n", "a,b,9\nTotal,,9\n"])
+def test_a_row_that_is_no_rated_pair_is_named(tmp_path, text):
+    (tmp_path / "rated.csv").write_text(text)
     with pytest.raises(InputError, match="line 2"):
         read_ratings(tmp_path / "rated.csv")
 

@@ -12,6 +12,7 @@ from synet.evaluation.ranking import Estimate, bootstrap
 from synet.files import StrPath
 from synet.formats.sheets import read_sheet
 from synet.similar import Method, Similar
+from synet.words import fold
 
 
 class RatedPair(NamedTuple):
@@ -23,7 +24,7 @@ class RatedPair(NamedTuple):
 def as_number(cell: str) -> float | None:
     """The finite number in a cell, with a decimal point or a decimal comma."""
     try:
-        number = float(cell.replace(",", "."))
+        number = float(fold(cell).replace(",", "."))
     except ValueError:
         return None
     return number if math.isfinite(number) else None
@@ -32,17 +33,19 @@ def as_number(cell: str) -> float | None:
 def read_ratings(path: StrPath) -> list[RatedPair]:
     """Rows of two terms and then a rating, which is the first number after them. SCWS's layout is read too."""
     pairs: list[RatedPair] = []
-    for line, cells in read_sheet(path):
-        cells = cells[0].split() if len(cells) == 1 else cells
+    past_header = False
+    for line, given in read_sheet(path):
+        cells = given[0].split() if len(given) == 1 else given
         if len(cells) > 7 and cells[0].isdigit() and len(cells[2]) == len(cells[4]) == 1:
             cells = [cells[1], cells[3], cells[7]]
         rating = next((number for number in map(as_number, cells[2:]) if number is not None), None)
         if cells[0].startswith("#") and (rating is None or cells[0] == "#"):
             continue
-        if rating is not None:
+        if rating is not None and all(cells[:2]):
             pairs.append(RatedPair(cells[0], cells[1], rating))
-        elif pairs:
-            raise InputError(path, "expected two terms and a rating. Mend or remove the line.", line)
+        elif pairs or past_header:
+            raise InputError(path, "expected two terms and then a rating. Mend or remove the line.", line)
+        past_header = past_header or sum(map(bool, given)) > 2
     if not pairs:
         raise InputError(path, "there are no rated pairs in it. Give two terms and a rating on each line.")
     return pairs
@@ -54,7 +57,7 @@ def spearman(first: np.ndarray, second: np.ndarray) -> float:
     for column in first, second:
         _, which, counts = np.unique(column, return_inverse=True, return_counts=True)
         ranks.append((np.cumsum(counts) - counts / 2)[which])
-    return float(np.corrcoef(ranks)[0, 1])
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1])
 
 
 def in_vocabulary(similar: Similar, pairs: Iterable[RatedPair]) -> list[RatedPair]:

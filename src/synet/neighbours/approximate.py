@@ -9,7 +9,7 @@ from synet.threads import thread_count
 
 _BATCH = 16_384
 _PROBED_SHARE = 1 / 16
-_RESCORED = 3
+_RESCORED = 6
 """How many times `top` of the rows that the 4-bit codes put first are scored again in float32."""
 
 
