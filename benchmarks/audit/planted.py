@@ -11,6 +11,7 @@ from synet.auditing import audit
 from synet.encoder import default_encoder
 
 SAMPLE = 1000
+KINDS = ("antonyms", "mixed-senses")
 
 
 def planted(split):
@@ -33,13 +34,12 @@ def planted(split):
 
 def main(split="test"):
     encoder = default_encoder("en", cache=RUNS / "encoder")
-    print("| sets | number | flagged | as antonyms | as mixed senses |\n|---|---|---|---|---|")
+    print("| sets | number | flagged | above a note | as antonyms | as mixed senses |\n|---|---|---|---|---|---|")
     for kind, sets in planted(split).items():
         findings = audit(sets, encoder=encoder)
-        opposed, mixed = (
-            {n for f in findings if f.kind == own for n in f.lines} for own in ("antonyms", "mixed-senses")
-        )
-        shares = " | ".join(f"{len(lines) / len(sets):.1%}" for lines in (opposed | mixed, opposed, mixed))
+        opposed, mixed = ({n for f in findings if f.kind == own for n in f.lines} for own in KINDS)
+        warned = {n for f in findings if f.kind in KINDS and f.severity != "note" for n in f.lines}
+        shares = " | ".join(f"{len(lines) / len(sets):.1%}" for lines in (opposed | mixed, warned, opposed, mixed))
         print(f"| {kind} | {len(sets):,} | {shares} |")
 
 

@@ -1,6 +1,7 @@
 """The share of the audit's findings that are real: `python -m benchmarks.audit.sample`.
 
-It draws up to 20 findings from each real synonym file, looks each up in labels.tsv, and prints those not yet labelled.
+It draws up to 20 findings from each real synonym file, looks each up in labels.tsv, and prints those not yet labelled,
+without their severity or score.
 A finding is `real`, `harmless` (true, but probably what the author meant) or `wrong`.
 """
 
@@ -20,14 +21,16 @@ def main():
     with LABELS.open(encoding="utf-8") as stream:
         labels = {tuple(row[:3]): row[3] == "real" for row in csv.reader(stream, delimiter="\t")}
     encoder, verdicts = default_encoder("en", cache=RUNS / "encoder"), defaultdict(list)
-    for path in sorted((DATA / "synonym-files").iterdir()):
-        findings = audit(path, encoder=encoder).findings if path.stem != "SOURCES" else []
-        for finding in random.Random(9).sample(findings, min(20, len(findings))):
+    for path in sorted(path for path in (DATA / "synonym-files").iterdir() if path.stem != "SOURCES"):
+        result = audit(path, encoder=encoder)
+        findings = result.findings
+        for finding in random.Random(41).sample(findings, min(20, len(findings))):
             key = path.name, finding.kind, ",".join(map(str, finding.lines[:3]))
             if key not in labels:
                 print(*key, finding.message, sep="\t")
                 continue
-            for name in ("all", f"severity: {finding.severity}", f"kind: {finding.kind}", f"file: {path.name}"):
+            part = "English files" if result.notice is None else "other files"
+            for name in ("all", part, f"severity: {finding.severity}", f"kind: {finding.kind}", f"file: {path.name}"):
                 verdicts[name].append(labels[key])
     print("| findings | labelled | real |\n|---|---|---|")
     for name, some in sorted(verdicts.items()):

@@ -22,7 +22,7 @@ from synet.auditing.model import (
 )
 from synet.encoder import default_encoder
 
-AXES, AXES_SCALE = 256, 20
+AXES, AXES_SCALE, TOPICS = 256, 20, 16
 chance = random.Random(0)
 
 
@@ -86,14 +86,14 @@ def pair_examples(sets, allowed):
 
 
 def network(*widths):
-    layers = []
+    steps = []
     for inputs, outputs in itertools.pairwise(widths):
-        layers += [torch.nn.ReLU()] * bool(layers) + [torch.nn.Linear(inputs, outputs)]
-    return torch.nn.Sequential(*layers)
+        steps += [torch.nn.ReLU()] * bool(steps) + [torch.nn.Linear(inputs, outputs)]
+    return torch.nn.Sequential(*steps)
 
 
-def fit(name, model, batches, loss, epochs, rate):
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
+def fit(model, batches, loss, epochs, rate, decay):
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=decay)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=epochs * len(batches))
     for _ in range(epochs):
         for batch in chance.sample(batches, len(batches)):
@@ -101,6 +101,9 @@ def fit(name, model, batches, loss, epochs, rate):
             loss(*batch).backward()
             optimiser.step()
             schedule.step()
+
+
+def layers(name, model):
     linear = [layer for layer in model if isinstance(layer, torch.nn.Linear)]
     return {
         f"{name}.{part}{number}": getattr(layer, part).detach().numpy().T.astype(np.float16)
@@ -133,30 +136,36 @@ def train_pairs(examples, vectors):
         features[:, : 2 * AXES] /= 0.85
         return (torch.nn.functional.cross_entropy(model(features), kinds, reduction="none") * weights).mean()
 
-    weights = fit("pair", model, batches, loss, epochs=8, rate=5e-3)
-    return weights | {
+    fit(model, batches, loss, epochs=8, rate=5e-3, decay=0.05)
+    return layers("pair", model) | {
+        "topics": np.linalg.eigh(np.cov(vectors.matrix[::3].T))[1][:, -TOPICS:].astype(np.float16),
         "affixes": np.array(affixes),
         "axes": (AXES_SCALE * model.axes).detach().numpy().astype(np.float16),
     }
 
 
-def train_splits(sets, judge):
+def train_splits(clean, merged, judge):
     """A set is as mixed as its likeliest split, so the sets' labels alone train the choice of a split."""
-    pairs = bridged(sets) + unrelated(sets, 2500)
-    examples = [(terms, 0.0) for terms in sets] + [(merge(a, b), 1.0) for a, b in pairs]
-    examples = [(tuple(dict.fromkeys(map(str.lower, t))) if chance.random() < 0.25 else t, y) for t, y in examples]
+    examples = [(terms, 0.0) for terms in clean] + [(merge(*pair), 1.0) for pair in merged]
+    examples = [(tuple(dict.fromkeys(map(str.lower, t))) if chance.random() < 0.2 else t, y) for t, y in examples]
     batches = []
     for places, features, _, _ in judge.candidates([terms for terms, _ in examples]):
         labels = torch.tensor([examples[place][1] for place in places])
-        order = torch.randperm(len(places))
-        batches += [(torch.from_numpy(features)[part], labels[part]) for part in order.split(32)]
-    model = network(batches[0][0].shape[2], 48, 24, 1)
+        batches += [(torch.from_numpy(features)[part], labels[part]) for part in torch.randperm(len(places)).split(64)]
+    spread, centre = torch.std_mean(torch.cat([features.flatten(0, 1)[::7] for features, _ in batches]), 0)
+    spread += 0.05
+    model = network(len(centre), 64, 32, 1)
 
     def loss(features, labels):
-        odds = model(features)[..., 0].max(1).values
-        return torch.nn.functional.binary_cross_entropy_with_logits(odds, labels, reduction="sum") / 32
+        kept = (torch.rand(len(labels), 1, len(centre)) > 0.1) / 0.9
+        odds = model((features - centre) / spread * kept)[..., 0].max(1).values
+        return torch.nn.functional.binary_cross_entropy_with_logits(odds, labels, reduction="sum") / 64
 
-    return fit("split", model, batches, loss, epochs=14, rate=4e-3)
+    fit(model, batches, loss, epochs=16, rate=4e-3, decay=0.3)
+    # The first layer takes over the scaling of the features.
+    model[0].weight.data /= spread
+    model[0].bias.data -= model[0].weight.data @ centre
+    return layers("split", model)
 
 
 def main():
@@ -167,20 +176,26 @@ def main():
     other_words = [
         every[c].group.terms for c in sorted(allowed) if not c.endswith("n") and len(every[c].group.terms) > 1
     ]
-    sets = [
-        roughen(terms) for terms in [*nouns.values(), *list(groups("wikidata", "train").values())[::2], *other_words]
-    ]
+    entities = list(groups("wikidata", "train").values())
+    sets = [roughen(terms) for terms in [*nouns.values(), *entities[::2], *other_words]]
     sets = [terms for terms in sets if len(terms) > 1]
     # The second network must see the first as it judges sets that it has not met. Bridged sets stay together.
     held = {terms for pair in bridged(sets) if is_held_out(pair) for terms in pair} | set(sets[::7])
     held -= set(other_words[1::3]) | set(other_words[2::3])
     examples = pair_examples([terms for terms in sets if terms not in held], allowed)
-    terms = [term for pair, _, _ in examples for term in pair] + [term for some in sets for term in some]
+    terms = [term for pair, _, _ in examples for term in pair] + [term for some in sets + entities for term in some]
     vectors = TermVectors.encode(terms, default_encoder("en", cache=RUNS / "encoder"))
     weights = train_pairs(examples, vectors)
-    weights |= train_splits(sorted(held), Judge(vectors, weights))
+    clean = sorted(held) + entities[1::2]
+    # Entities that share a name are few, so all of them serve, each with several partners.
+    draws = (pair for seed in range(3) for some in (sorted(held), entities) for pair in bridged(some, seed))
+    merged = [*dict.fromkeys(tuple(sorted(pair)) for pair in draws), *unrelated(clean, 2000)]
+    weights |= train_splits(clean, merged, Judge(vectors, weights))
     np.savez_compressed(MODEL_FILE, **weights)
-    print(Counter(kind for _, kind, _ in examples), f"{len(held)} sets; {MODEL_FILE.stat().st_size:,} bytes")
+    print(
+        Counter(kind for _, kind, _ in examples),
+        f"{len(clean)} clean, {len(merged)} merged; {MODEL_FILE.stat().st_size:,} bytes",
+    )
 
 
 def is_held_out(pair):

@@ -132,3 +132,55 @@ def test_real_files(data, encoder):
     assert all(sense in bridge.message for sense in ("brace", "branch", "brae", "bridge"))
     medical = audit(data / "synonym-files/solr_studyfinder_medical_en.txt", encoder=encoder)
     assert (medical.findings[0].kind, medical.findings[0].terms[:2]) == ("antonyms", ("hypertensive", "hypotensive"))
+
+
+def test_namesakes_in_one_set_are_found(encoder):
+    merged = ["Springfield", "Springfield, Illinois", "Springfield, IL", "Springfield, Oregon", "Springfield, OR"]
+    assert found(audit([merged, merged[:3]], encoder=encoder))[0][1:] == ("mixed-senses", (1,))
+
+
+def test_a_respelling_is_no_second_sense():
+    assert found(audit([["mouse", "mice"], ["mouse", "rodent"]], encoder="none")) == []
+
+
+def test_another_language_gets_a_statement_and_no_english_guesses(encoder):
+    rows = ["but, objectif", "voiture, automobile, table", "avocat, juriste", "avocat, poire tropicale"]
+    rows += ["bd, boulevard", "bd, bande dessinée", "vélo, bicyclette", "château, forteresse"]
+    result = audit(rows, encoder=encoder)
+    assert "'fr'" in result.notice
+    assert found(result) == [("error", "ambiguous-bridge", (5, 6)), ("warning", "ambiguous-bridge", (3, 4))]
+    assert "senses" not in result.findings[1].message
+    assert preview(rows, "objectif").finds == ("but",)
+
+
+def test_language_tags_outweigh_the_words(encoder):
+    tagged = SynonymSet(("indoor", "outdoor"), languages=(("indoor", "nl"), ("outdoor", "nl")))
+    result = audit([tagged], encoder=encoder)
+    assert ("'nl'" in result.notice, found(result)) == (True, [])
+    assert audit([["indoor", "outdoor"]], encoder=encoder).notice is None
+
+
+def test_the_overlaps_of_a_foreign_thesaurus_are_one_finding():
+    bridges = [chr(0x4E00 + number) * 2 for number in range(30)]
+    (finding,) = audit([[bridge[0] + ending, bridge] for bridge in bridges for ending in "子头"], encoder="none")
+    assert (sorted(finding.terms), len(finding.lines)) == (bridges, 60)
+
+
+def test_an_arrow_that_lucene_does_not_know_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("sofa, couch\nphone, mobile -> handset\n")
+    assert found(audit(tmp_path / "a.txt", encoder="none")) == [("warning", "ignored", (2,))]
+
+
+def test_preview_and_impact_take_the_options_that_settle_a_table(cli, tmp_path):
+    table, log, text = tmp_path / "a.csv", tmp_path / "log.txt", tmp_path / "text.txt"
+    table.write_text("term,synonym,maker\nsofa,couch,Acme\n")
+    log.write_text("sofa\n")
+    text.write_text("A couch is here.")
+    columns = "--term-column", "term", "--term-column", "synonym"
+    assert "(couch | sofa)" in cli("preview", table, "sofa", *columns).stdout
+    assert "no longer empty" in cli("impact", table, "--corpus", text, "--queries", log, *columns).stdout
+
+
+def test_a_table_may_list_a_pair_in_both_orders(tmp_path):
+    (tmp_path / "a.csv").write_text("sofa,couch\ncouch,sofa\ntv,telly\ntv,telly\n")
+    assert found(audit(tmp_path / "a.csv", encoder="none")) == [("warning", "duplicate", (3, 4))]

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,22 +11,61 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
-from synet.auditing.model import SAME, Judge
+from synet.auditing.meaning import is_latin
+from synet.encoder import Encoder
 from synet.formats.analysis import Key, shortens
 from synet.formats.plan import Senses
 from synet.kinds import respelling_key
+from synet.records import Triple
+from synet.verifier import load_verifier
 from synet.words import are_variants
 
-SAME_SENSE, OTHER_SENSE = 2.0, -2.5
-"""The log odds at which the model overrules a file's layout: that two rows are two senses, or that aliases are one."""
+SAME_SENSE, OTHER_SENSE = 0.68, 0.08
+"""Where the verifier overrules a file's layout, by which two rows are two senses, and a name's aliases are one."""
 _MOST_SETS = 30
+_FEW = 20
+"""With more unjudged bridges than this, overlapping sets are the way of the file, as they are of a thesaurus."""
 
 Rests = dict[int, list[str]]
 """A bridge's sets, each with its other terms."""
 
 
-def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False) -> Iterator[Finding]:
-    """A finding for each term whose sets fall into two or more senses. `by_sense`: each set is declared a sense."""
+def check_bridges(senses: Senses, encoder: Encoder | None, *, by_sense: bool, foreign: bool) -> Iterator[Finding]:
+    """A finding for each term whose sets fall into two or more senses.
+
+    `by_sense`: each set is declared a sense. `foreign`: we do not know the terms' meanings, so only ids and
+    abbreviations show two senses, and of other terms we say no more than that they are in several sets.
+    """
+    judged, unjudged = [], []
+    for key, names in _ambiguous(senses, encoder):
+        finding = _finding(key, names, senses, by_sense)
+        has_ids = all(senses.sets[number].concept or senses.sets[number].id for number in senses.shared[key])
+        short = finding.terms[0]
+        if not foreign or has_ids or sum(_abbreviates(short, name) for name in names) > 1:
+            judged.append(finding)
+        else:
+            message = f"'{short}' is in sets that share nothing else, with {listed(names, 6)}."
+            remedy = "If they mean the same, join them. If not, write it one-way, as synet export does."
+            unjudged.append(replace(finding, severity="warning", message=message, remedy=remedy, edits=()))
+    yield from judged
+    yield from unjudged if len(unjudged) <= _FEW else [_overlap(unjudged)]
+    yield from _closure(senses, judged + unjudged)
+
+
+def _abbreviates(short: str, term: str) -> bool:
+    return 1 < len(short) <= min(4, len(term) - 2) and short.isascii() and shortens(short, term)
+
+
+def _overlap(bridges: Sequence[Finding]) -> Finding:
+    terms = tuple(finding.terms[0] for finding in sorted(bridges, key=lambda finding: -finding.weight))
+    lines = tuple(sorted({line for finding in bridges for line in finding.lines}))
+    message = f"{len(terms):,} terms are in sets that share nothing else: {listed(terms)}. Some may have two senses."
+    remedy = "synet export writes each of them one-way, which is safe in either case. --json lists them."
+    return Finding("ambiguous-bridge", "warning", terms, lines, message, remedy)
+
+
+def _ambiguous(senses: Senses, encoder: Encoder | None) -> Iterator[tuple[Key, list[str]]]:
+    """Each bridge that seems to have several senses, with a term for each sense."""
     sets, keys = senses.sets, senses.keys
     akin = cache(senses.akin)
     is_pair_list = sum(len(group.terms) == 2 for group in sets) > 0.95 * len(sets) > 20
@@ -33,27 +73,42 @@ def check_bridges(senses: Senses, judge: Judge | None, *, by_sense: bool = False
         key: {n: _full_forms([term for term in sets[n].terms if keys[term] != key]) for n in sorted(own)[:_MOST_SETS]}
         for key, own in senses.shared.items()
     }
-    odds = _likeness(rests, judge)
+    chances = _likeness(rests, senses, encoder)
 
     def is_alias(key: Key, number: int) -> bool:
         """Whether the row gives the bridge an alias, as opposed to giving the bridge as an alias."""
-        return keys[sets[number].terms[0]] == key or max(map(len, rests[key][number]), default=0) < len(" ".join(key))
+        return keys[sets[number].terms[0]] == key or max(map(len, rests[key][number]), default=0) < len("".join(key))
 
     def are_one_sense(key: Key, first: int, second: int) -> bool:
         if sets[first].concept != sets[second].concept:
             return False
         # In a list of pairs, a name with each of its aliases is one sense, written over several rows.
         aliases = is_pair_list and is_alias(key, first) and is_alias(key, second)
-        alike = odds.get((key, first, second), 0) > (OTHER_SENSE if aliases else SAME_SENSE)
+        if aliases and all(_is_part(term, key) for number in (first, second) for term in rests[key][number]):
+            return True
+        alike = chances.get((key, first, second), 0.5) > (OTHER_SENSE if aliases else SAME_SENSE)
         return alike or second in akin(first) or _are_linked(rests[key][first], rests[key][second], senses)
 
     for key, own in rests.items():
         names: dict[int, str] = {}
         for number, rest in own.items():
-            if (rest or sets[number].concept) and not any(are_one_sense(key, earlier, number) for earlier in names):
+            # A set that only respells the bridge, such as `mouse, mice`, gives it no sense of its own.
+            says_more = not all(_are_spelt_alike(term, " ".join(key)) for term in rest)
+            if (says_more or sets[number].concept) and not any(
+                are_one_sense(key, earlier, number) for earlier in names
+            ):
                 names[number] = next(iter(rest), sets[number].concept or "")
         if len(names) > 1:
-            yield _finding(key, list(names.values()), senses, by_sense)
+            yield key, list(names.values())
+
+
+def _is_part(term: str, key: Key) -> bool:
+    return term.lower() in " ".join(key).lower() or shortens(term, " ".join(key))
+
+
+def _are_spelt_alike(first: str, second: str) -> bool:
+    mistyped = min(len(first), len(second)) > 5 and OSA.distance(first, second) == 1
+    return mistyped or are_variants(first, second) or respelling_key(first) == respelling_key(second)
 
 
 def _full_forms(terms: list[str]) -> list[str]:
@@ -68,22 +123,25 @@ def _are_linked(first: Sequence[str], second: Sequence[str], senses: Senses) -> 
     return any(not these.isdisjoint(those) for these in one if these for those in other)
 
 
-def _likeness(rests: dict[Key, Rests], judge: Judge | None) -> dict[tuple[Key, int, int], float]:
-    """For each two sets of each bridge, the log odds that their leading terms mean the same, where we can tell."""
-    odds, doubtful = {}, {}
+def _likeness(rests: dict[Key, Rests], senses: Senses, encoder: Encoder | None) -> dict[tuple[Key, int, int], float]:
+    """For each two sets of each bridge, the probability that their leading terms mean the same, where we can tell."""
+    chances, doubtful = {}, {}
     for key, own in rests.items():
         heads = {number: rest[0] for number, rest in own.items() if rest}
+        bridge = next(term for term in senses.sets[min(own)].terms if senses.keys[term] == key)
         for first, second in itertools.combinations(heads, 2):
             pair = heads[first], heads[second]
-            mistyped = min(map(len, pair)) > 5 and OSA.distance(*pair) == 1
-            if mistyped or are_variants(*pair) or respelling_key(pair[0]) == respelling_key(pair[1]):
-                odds[key, first, second] = np.inf
-            # Words that share an abbreviation look alike without being so, which misleads the model.
-            elif judge and judge.knows(pair) and not all(shortens("".join(key), term) for term in pair):
-                doubtful[key, first, second] = pair
-    if judge:
-        odds.update(zip(doubtful, judge.relations(list(doubtful.values()))[:, SAME].tolist(), strict=True))
-    return odds
+            if senses.sets[first].concept != senses.sets[second].concept:
+                continue
+            if _are_spelt_alike(*pair):
+                chances[key, first, second] = 1.0
+            # Words that share an abbreviation look alike without being so, which misleads the verifier.
+            elif all(map(is_latin, pair)) and not all(shortens("".join(key), term) for term in pair):
+                doubtful[key, first, second] = Triple(pair[0], bridge, pair[1], (), ())
+    if encoder and doubtful:
+        verdicts = load_verifier(encoder=encoder).judge(list(doubtful.values()))
+        chances.update(zip(doubtful, verdicts.tolist(), strict=True))
+    return chances
 
 
 def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Finding:
@@ -92,7 +150,7 @@ def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Find
     fused = len({senses.keys[term] for group in sets for term in group.terms})
     bridge = spellings[0]
     subject = f"'{bridge}' has"
-    if len({spelling.lower() for spelling in spellings}) > 1:
+    if confused := len({spelling.lower() for spelling in spellings}) > 1:
         subject = f"{listed(spellings)} are analysed alike, and so have"
     message = (
         f"{subject} {len(names)} senses: {listed(names, 6)}. A search for '{names[0]}' also finds documents that mean "
@@ -102,7 +160,9 @@ def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Find
     declared = by_sense or all(group.concept or group.id for group in sets)
     severity: Severity = "warning" if declared else "error"
     remedy = f"Take it out of these sets, and write it one-way: {bridge} => {bridge}, {', '.join(names[:6])}"
-    if declared:
+    if confused:
+        remedy = "Have the analyzer tell them apart (protected words, another tokenizer), or write them one-way."
+    elif declared:
         remedy = "Keep the sets apart. For a search engine, synet export writes such a term one-way."
     edits = () if declared else tuple(Edit("one-way", group, spellings) for group in sets)
     return Finding(
@@ -110,7 +170,7 @@ def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Find
     )
 
 
-def check_closure(senses: Senses, bridges: Sequence[Finding]) -> Iterator[Finding]:
+def _closure(senses: Senses, bridges: Sequence[Finding]) -> Iterator[Finding]:
     """The largest set that merging by transitivity would make, if it holds more than one bridge."""
     numbers = {key: number for number, key in enumerate(dict.fromkeys(senses.keys.values()))}
     edges = [(numbers[senses.keys[g.terms[0]]], numbers[senses.keys[term]]) for g in senses.sets for term in g.terms]

@@ -7,13 +7,13 @@ from typing import Any
 
 from synet.auditing import bridges, loading, meaning, usage
 from synet.auditing.findings import Finding, listed, worst_first
-from synet.auditing.model import Judge
 from synet.auditing.repair import repair_solr, repair_thesaurus
 from synet.encoder import Encoder, default_encoder
 from synet.errors import SynetError
 from synet.files import StrPath, check_output, suffix, write_atomically
 from synet.formats import FORMATS, Analyzer, Loss, write_synonyms
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
+from synet.formats.language import language_of
 from synet.formats.plan import Senses
 from synet.formats.reading import as_project, name_of, read_into
 from synet.formats.writing import format_name, is_ours
@@ -30,6 +30,8 @@ class Audit:
     thesaurus: Thesaurus
     solr_text: str | None = None
     """The audited text, if it was a file of Solr rules."""
+    notice: str | None = None
+    """What was not looked for, if the terms are not English."""
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)
@@ -88,7 +90,7 @@ def audit(
     findings = [
         *loading.check_syntax(reading, thesaurus),
         *loading.check_target(thesaurus, target, analyzer),
-        *loading.check_duplicates(thesaurus, senses),
+        *loading.check_duplicates(thesaurus, senses, reading.format),
     ]
     if encoder not in (None, "none") and not isinstance(encoder, Encoder):
         encoder = Encoder.load(encoder)
@@ -96,28 +98,36 @@ def audit(
     if corpus is not None:
         counts, found = _check_corpus(thesaurus, list(senses.keys), corpus, corpus_columns, analyzer, log, encoder)
         findings += found
-    findings += loading.check_dropped_inputs(thesaurus, analyzer, counts)
-    if judge := _load_judge(entries, encoder):
+    language = language_of(entries)
+    findings += loading.check_dropped_inputs(thesaurus, analyzer, counts, language)
+    reader, notice = None, _why_unjudged(entries, language)
+    if notice:
+        note(notice)
+    elif entries and encoder != "none":
+        reader = encoder or default_encoder("en")
+        judge = meaning.make_judge(entries, reader)
         findings += (antonyms := list(meaning.check_antonyms(thesaurus, judge)))
         opposed = {id(edit.entry) for finding in antonyms for edit in finding.edits}
-        findings += meaning.check_mixed_senses([group for group in thesaurus.sets if id(group) not in opposed], judge)
-    findings += (ambiguous := list(bridges.check_bridges(senses, judge, by_sense=reading.format == "mythes")))
-    findings += bridges.check_closure(senses, ambiguous)
+        findings += meaning.check_mixed_senses([g for g in thesaurus.sets if id(g) not in opposed], judge, reader)
+    findings += bridges.check_bridges(senses, reader, by_sense=reading.format == "mythes", foreign=bool(notice))
     if project:
         # The lines in a project are those of the files that it was given.
         findings = [replace(finding, lines=()) for finding in findings]
     if log:
         findings = [replace(finding, searches=log.searches(finding.terms)) for finding in findings]
-    return Audit(sorted(findings, key=worst_first), thesaurus, reading.text if reading.format == "solr" else None)
+    solr_text = reading.text if reading.format == "solr" else None
+    return Audit(sorted(findings, key=worst_first), thesaurus, solr_text, notice)
 
 
-def _load_judge(entries: Sequence[Entry], encoder: Any) -> Judge | None:
-    if encoder == "none" or not entries:
+def _why_unjudged(entries: Sequence[Entry], language: str) -> str | None:
+    """The plain statement for a file whose meanings the model cannot judge."""
+    if not entries or (language == "en" and meaning.has_english_words(entries)):
         return None
-    if not meaning.is_english(entries):
-        note("The terms are not English, so antonyms and sets that mix senses were not looked for.")
-        return None
-    return meaning.make_judge(entries, encoder or default_encoder("en"))
+    cause = "Few of the terms are English words" if language == "en" else f"The terms are in the language '{language}'"
+    return (
+        f"{cause}, and the audit knows the meanings of English only. It did not look for antonyms or mixed senses, "
+        "and cannot tell whether a term that is in several sets has one sense in all of them."
+    )
 
 
 def _check_corpus(

@@ -13,6 +13,7 @@ from synet.files import open_bytes
 from synet.formats import FORMATS, Analyzer, Loss
 from synet.formats.analysis import Key
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
+from synet.formats.language import is_word
 from synet.formats.plan import Senses
 from synet.formats.writing import prepare
 from synet.records import Rule, SynonymSet, Thesaurus
@@ -51,6 +52,10 @@ def check_syntax(reading: Reading, thesaurus: Thesaurus) -> Iterator[Finding]:
             yield Finding(
                 "ignored", "warning", tuple(commented), lines_of([entry]), message, "Move it to its own line."
             )
+        elif joined := [term for term in terms_of(entry) if re.search(r"\s(<?-+>|→|=)\s|\w\s?<$|[;，]\s?\w", term)]:
+            message = f"Only commas and => part the terms of a rule, so {listed(joined)} is read as one term."
+            remedy = "Write a, b for both directions, or a => a, b for one."
+            yield Finding("ignored", "warning", tuple(joined), lines_of([entry]), message, remedy)
         elif len(terms_of(entry)) == 1:
             message = f"{listed(terms_of(entry))} stands alone, so the line does nothing."
             yield Finding(
@@ -116,12 +121,16 @@ def _leaves_hole(term: str, analyzer: Analyzer) -> bool:
     return not kept or any(word in analyzer.stop_words for word in analyzer.words(term)[: len(kept)])
 
 
-def check_duplicates(thesaurus: Thesaurus, senses: Senses) -> Iterator[Finding]:
-    """Entries that say again what another says. Sets with ids of their own are not duplicates."""
+def check_duplicates(thesaurus: Thesaurus, senses: Senses, format: str | None) -> Iterator[Finding]:
+    """Entries that say again what another says. Sets with ids of their own are not duplicates, nor MyThes's senses."""
+    if format == "mythes":
+        return
+    # A table of pairs lists one in both orders to say that it goes both ways.
+    is_directed = format == "csv" and all(len(group.terms) <= 2 for group in thesaurus.sets)
     alike: dict[object, list[Entry]] = defaultdict(list)
     for group in thesaurus.sets:
         if len(group.terms) > 1:
-            alike[frozenset(group.terms), group.concept].append(group)
+            alike[group.terms if is_directed else frozenset(group.terms), group.concept].append(group)
     for rule in thesaurus.rules:
         alike[frozenset(rule.inputs), frozenset(rule.outputs), rule.phase].append(rule)
     for first, *repeats in alike.values():
@@ -147,7 +156,9 @@ def check_duplicates(thesaurus: Thesaurus, senses: Senses) -> Iterator[Finding]:
             yield Finding("duplicate", "note", group.terms, lines_of([group, whole]), message, remedy)
 
 
-def check_dropped_inputs(thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[str, int] | None) -> Iterator[Finding]:
+def check_dropped_inputs(
+    thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[str, int] | None, language: str
+) -> Iterator[Finding]:
     """At search time `a => b` no longer finds the documents that say `a`. For a misspelling that is the purpose."""
     kept: set[Key] = {analyzer.key(term) for group in thesaurus.sets if len(group.terms) > 1 for term in group.terms}
     for rule in thesaurus.rules:
@@ -163,7 +174,7 @@ def check_dropped_inputs(thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[
     corrections: list[tuple[str, Rule]] = []
     losses = []
     for rule, lost in dropping:
-        harmless = [t for t in lost if (counts[t] == 0 if counts else _is_corrected(t, rule.outputs, by_habit))]
+        harmless = [t for t in lost if (not counts[t] if counts else _is_corrected(t, rule, by_habit, language))]
         corrections += [(term, rule) for term in harmless]
         if dropped := tuple(term for term in lost if term not in harmless):
             losses.append(Edit("keep", rule, dropped))
@@ -188,16 +199,16 @@ def _dropped(edits: list[Edit], counts: dict[str, int] | None) -> Finding:
     return Finding("drops-input", "warning", terms, lines, message, remedy, mentions, edits=tuple(edits))
 
 
-def _is_corrected(term: str, outputs: tuple[str, ...], by_habit: bool) -> bool:
+def _is_corrected(term: str, rule: Rule, by_habit: bool, language: str) -> bool:
     """Whether two of three signs hold: the file replaces by habit, the term is no word, it is close to an output."""
-    import simplemma
-
     letters = re.sub(r"\W", "", term.lower())
-    for output in outputs:
+    for output in rule.outputs:
         distance = OSA.distance(letters, re.sub(r"\W", "", output.lower()))
         unshared = set(term.lower().split()) - set(output.lower().split())
-        is_word = all(simplemma.is_known(word, lang="en") for word in unshared)
-        signs = by_habit, not is_word, distance <= len(letters) // 4 + (len(letters) > 2)
+        # A dictionary that lacks the output too says nothing by lacking the term, unless it is the English one.
+        knows = language == "en" or all(is_word(word, language) for word in output.lower().split())
+        no_word = knows and not all(is_word(word, language) for word in unshared)
+        signs = by_habit, no_word, distance <= len(letters) // 4 + (len(letters) > 2)
         if not distance or sum(signs) > 1:
             return True
     return False

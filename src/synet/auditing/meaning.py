@@ -7,27 +7,34 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import simplemma
 from rapidfuzz.distance import OSA
+from scipy.special import expit, logit
 
 from synet.auditing.findings import Edit, Finding, lines_of, listed
-from synet.auditing.model import OPPOSITE, SAME, Judge, TermPair, TermVectors, differing_words, words_of
+from synet.auditing.model import OPPOSITE, SAME, Judge, Split, TermPair, TermVectors, differing_words, words_of
 from synet.formats.analysis import shortens
 from synet.formats.entries import Entry, entries_of, terms_of
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.formats.language import is_word, sample_of
+from synet.records import Rule, SynonymSet, Thesaurus, Triple
+from synet.verifier import load_verifier
 from synet.words import are_variants
 
 OPPOSITE_LIKELY, OPPOSITE_SURE = 2.0, 4.0
-MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.4, 0.6, 0.95
+MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.49, 0.75, 0.95
+_VERIFIER_WEIGHT = 0.5
 LARGEST_SET = 40
 """Of a larger set only the first terms are judged: its pairs grow as the square of its size."""
 
 _LATIN = re.compile(r"[ -\u024f\u2010-\u2027]*[A-Za-z][ -\u024f\u2010-\u2027]*")
 
 
+def is_latin(term: str) -> bool:
+    return _LATIN.fullmatch(term) is not None
+
+
 def english_terms(entry: Entry) -> tuple[str, ...]:
     """The terms that the encoder can read: in Latin letters, and not tagged as another language."""
-    terms = [term for term in terms_of(entry) if _LATIN.fullmatch(term)]
+    terms = [term for term in terms_of(entry) if is_latin(term)]
     if isinstance(entry, SynonymSet) and entry.languages:
         english = {term for term, tag in entry.languages if tag.lower().startswith("en")}
         foreign = {term for term, _ in entry.languages} - english
@@ -35,12 +42,12 @@ def english_terms(entry: Entry) -> tuple[str, ...]:
     return tuple(terms[:LARGEST_SET])
 
 
-def is_english(entries: Sequence[Entry]) -> bool:
+def has_english_words(entries: Sequence[Entry]) -> bool:
     """Whether a good share of the entries have a term made of English words. Names and codes make up the rest."""
-    sample = [terms for terms in map(english_terms, entries[:: len(entries) // 500 + 1]) if terms]
+    sample = [terms for terms in map(english_terms, sample_of(entries)) if terms]
 
     def is_known(term: str) -> bool:
-        return len(term) > 3 and all(simplemma.is_known(word, lang="en") for word in words_of(term))
+        return len(term) > 3 and all(is_word(word, "en") for word in words_of(term))
 
     return bool(sample) and sum(any(map(is_known, terms)) for terms in sample) >= 0.3 * len(sample)
 
@@ -77,7 +84,9 @@ def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
     odds = opposition([pair for _, pair in owned], judge)
     by_entry: dict[int, list[int]] = defaultdict(list)
     for place in sorted(np.flatnonzero(odds >= OPPOSITE_LIKELY).tolist(), key=lambda place: -odds[place]):
-        if not are_variants(*owned[place][1]):
+        pair = owned[place][1]
+        # One letter can negate a word, as in `atypical`, but is more often a slip.
+        if not are_variants(*pair) and (odds[place] >= OPPOSITE_SURE or OSA.distance(*pair) > 1):
             by_entry[id(owned[place][0])].append(place)
     by_pair: dict[frozenset[str], list[list[int]]] = defaultdict(list)
     for places in by_entry.values():
@@ -111,10 +120,11 @@ def _part_opposites(entry: Entry, pair: TermPair, judge: Judge) -> Edit:
     )
 
 
-def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge) -> Iterator[Finding]:
+def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge, encoder: Any) -> Iterator[Finding]:
     """Sets that fall into two parts with little in common."""
     distinct = list({frozenset(group.terms): group for group in reversed(sets)}.values())
-    for group, split in zip(distinct, judge.splits([english_terms(group) for group in distinct]), strict=True):
+    splits = _verified(judge.splits([english_terms(group) for group in distinct]), encoder)
+    for group, split in zip(distinct, splits, strict=True):
         if split is None or split.probability < MIXED_POSSIBLE or _are_spellings(split.left, split.right):
             continue
         # An ontology sets a lay term beside a technical one on purpose, and the encoder finds them unlike.
@@ -138,8 +148,22 @@ def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge) -> Iterator[Fin
         )
 
 
+def _verified(splits: list[Split | None], encoder: Any) -> list[Split | None]:
+    """The splits, with the verifier's opinion weighed in where one has a bridge and is in doubt."""
+    doubtful = {n: split for n, split in enumerate(splits) if split and split.bridge and 0.2 < split.probability < 0.9}
+    if not doubtful:
+        return splits
+    triples = [Triple(max(s.left, key=len), s.bridge or "", max(s.right, key=len), (), ()) for s in doubtful.values()]
+    alike = logit(np.clip(load_verifier(encoder=encoder).judge(triples), 0.01, 0.99))
+    for (n, split), odds in zip(doubtful.items(), alike, strict=True):
+        splits[n] = split._replace(probability=float(expit(logit(split.probability) - _VERIFIER_WEIGHT * odds)))
+    return splits
+
+
 def _are_spellings(left: Sequence[str], right: Sequence[str]) -> bool:
-    """Whether most terms of one side only shorten or misspell terms of the other."""
+    """Whether most terms of one side only shorten or misspell terms of the other, or all are codes such as `xing`."""
+    if any(all(re.fullmatch("[a-z]{1,5}", t) and not is_word(t, "en") for t in side) for side in (left, right)):
+        return True
 
     def respells(term: str, other: str) -> bool:
         return " " not in term and (shortens(term, other) or OSA.distance(term, other) <= len(term) // 5)

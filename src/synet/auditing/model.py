@@ -1,9 +1,10 @@
 """The audit's two small networks, over a frozen encoder's vectors. Their card is docs/models/audit.md.
 
 The first tells of two terms whether they mean the same, the opposite or something else. The second reads the first's
-verdicts on a whole set, and tells whether a given split of the set parts two senses.
+verdicts on a whole set and its wording, and tells whether a given split of the set parts two senses.
 """
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,10 +13,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
 
-Floats = NDArray[np.float32]
+from synet.auditing.splits import Floats, candidate_sides, shape, split_features, word_table, wording
+
 TermPair = tuple[str, str]
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
@@ -112,54 +113,6 @@ def pair_features(first: Any, second: Any, spelling: Any, axes: Any, library: An
     return library.hstack([one * other, abs(one - other), 4 * cosine, spelling])
 
 
-def candidate_sides(similarity: Floats) -> tuple[Floats, Floats]:
-    """Ways to split sets of n terms, as masks (sets, splits, n) of each side. A term on neither side is the bridge.
-
-    Terms are lined up along the main axis of their similarities, and the line is cut at each place. A bridge lies
-    between its senses, so it is the term at the cut.
-    """
-    n = similarity.shape[1]
-    centring = np.eye(n, dtype=np.float32) - 1 / n
-    axis = np.linalg.eigh(centring @ similarity @ centring)[1][:, :, -1]
-    ranks = axis.argsort(1).argsort(1)[:, None, :]
-    cuts = np.array([(at, at + 1) for at in range(1, n - 1)] + [(at, at) for at in range(2, n - 1)])
-    return (ranks < cuts[:, :1]).astype(np.float32), (ranks >= cuts[:, 1:]).astype(np.float32)
-
-
-def split_features(matrices: Floats, shapes: Floats, left: Floats, right: Floats) -> Floats:
-    """(sets, splits, features), from likenesses (sets, kinds, n, n), terms' shapes (sets, n, 4) and the sides."""
-    bridge = 1 - left - right
-    apart = 1 - np.eye(left.shape[2], dtype=np.float32)
-
-    def mean(rows: Floats, columns: Floats) -> Floats:
-        total = ((rows[:, None] @ (matrices * apart)) * columns[:, None]).sum(3).swapaxes(1, 2)
-        return total / np.maximum(((rows @ apart) * columns).sum(2, keepdims=True), 1)
-
-    def either(first: Floats, second: Floats) -> list[Floats]:
-        return [np.minimum(first, second), np.maximum(first, second)]
-
-    across = (left[..., None] * right[:, :, None, :] > 0)[:, :, None]
-    highest = np.where(across, matrices[:, None], -9).max((3, 4))
-    sizes = [side.sum(2, keepdims=True) for side in (left, right)]
-    return np.concatenate(
-        [
-            mean(left, right),
-            highest,
-            *either(mean(left + bridge, left + bridge), mean(right + bridge, right + bridge)),
-            *either(mean(left, bridge), mean(right, bridge)),
-            *either(left @ shapes / sizes[0], right @ shapes / sizes[1]),
-            bridge @ shapes,
-            *either(*map(np.log, sizes)),
-            bridge.sum(2, keepdims=True),
-        ],
-        axis=2,
-    )
-
-
-def _shape(term: str) -> tuple[float, ...]:
-    return term[0].isupper(), term.isupper(), " " in term, min(len(term), 30) / 10
-
-
 class Judge:
     """The two networks, for the terms that have vectors."""
 
@@ -168,10 +121,6 @@ class Judge:
         self.weights = dict(np.load(MODEL_FILE) if weights is None else weights)
         self.axes: Floats = self.weights["axes"].astype(np.float32)
         self.affixes: list[str] = list(map(str, self.weights["affixes"]))
-
-    def knows(self, terms: Sequence[str]) -> bool:
-        """Whether all these terms have vectors."""
-        return all(term.lower() in self.vectors.rows for term in terms)
 
     def _run(self, network: str, values: Floats) -> Floats:
         layers = sum(name.startswith(f"{network}.weight") for name in self.weights)
@@ -197,22 +146,28 @@ class Judge:
             if len(terms) > 2:
                 by_size[len(terms)].append(place)
         for n, all_places in by_size.items():
-            rows, columns = (side.tolist() for side in np.triu_indices(n, 1))
-            step = max(1, 200_000 // n**3)
+            step = max(1, 100_000 // n**3)
             for start in range(0, len(all_places), step):
                 places = all_places[start : start + step]
-                pairs = [
-                    (sets[p][row], sets[p][column]) for p in places for row, column in zip(rows, columns, strict=True)
-                ]
-                odds = self.relations(pairs)[:, SAME].reshape(len(places), -1).clip(-8, 8)
-                vectors = self.vectors.of([term for p in places for term in sets[p]]).reshape(len(places), n, -1)
-                matrices = np.ones((len(places), 3, n, n), np.float32)
-                for kind, values in enumerate((1 / (1 + np.exp(-odds)), odds / 4)):
-                    matrices[:, kind, rows, columns] = matrices[:, kind, columns, rows] = values
-                matrices[:, 2] = vectors @ vectors.swapaxes(1, 2)
-                left, right = candidate_sides(matrices[:, 0] + matrices[:, 2])
-                shapes = np.array([[_shape(term) for term in sets[p]] for p in places], np.float32)
-                yield places, split_features(matrices, shapes, left, right), left, right
+                matrices, shapes, words = self._describe([sets[place] for place in places])
+                left, right = candidate_sides(matrices[:, 0] + matrices[:, 1])
+                yield places, split_features(matrices, shapes, words, left, right), left, right
+
+    def _describe(self, sets: Sequence[Sequence[str]]) -> tuple[Floats, Floats, Floats]:
+        """Of sets of n terms: the terms' likenesses (sets, kinds, n, n), and their shapes and words (sets, n, …)."""
+        n = len(sets[0])
+        rows, columns = np.triu_indices(n, 1)
+        pairs = [pair for terms in sets for pair in itertools.combinations(terms, 2)]
+        odds = self.relations(pairs)[:, SAME].clip(-8, 8)
+        vectors = self.vectors.of([term for terms in sets for term in terms]).reshape(len(sets), n, -1)
+        cosines = (vectors @ vectors.swapaxes(1, 2))[:, rows, columns].ravel()
+        likenesses = np.column_stack([1 / (1 + np.exp(-odds)), cosines, odds / 4, [wording(*pair) for pair in pairs]])
+        by_set = likenesses.reshape(len(sets), len(rows), -1).swapaxes(1, 2)
+        matrices = np.ones((*by_set.shape[:2], n, n), np.float32)
+        matrices[..., rows, columns] = matrices[..., columns, rows] = by_set
+        looks = np.array([[shape(term) for term in terms] for terms in sets], np.float32)
+        shapes = np.concatenate([looks, vectors @ self.weights["topics"]], axis=2)
+        return matrices, shapes, np.array([word_table(terms) for terms in sets])
 
     def splits(self, sets: Sequence[Sequence[str]]) -> list[Split | None]:
         """The likeliest split of each set. A set of fewer than three terms has none."""
