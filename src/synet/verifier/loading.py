@@ -104,9 +104,7 @@ def load_verifier(
             "'synet dataset' and 'synet train' make one for your language."
         )
     elif main.encoder is None and encoder is None:
-        main.notice = (
-            "Chinese is judged without an encoder. The extra 'torch' adds one, for pairs that have no support."
-        )
+        main.notice = "Chinese is judged without an encoder. The extra 'torch' adds one, which helps a little."
     if main.notice:
         note(main.notice)
     if language not in DEFAULT_ENCODERS:
