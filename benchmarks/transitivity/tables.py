@@ -61,6 +61,7 @@ TABLES = {
     "choices": Table(
         [
             *(synet("frozen", join, join=join) for join in ("product", "concatenation", "pairwise")),
+            synet("frozen", "term bags", bags="term"),
             synet("frozen", "auxiliary negatives", auxiliary="negatives"),
         ],
         [],

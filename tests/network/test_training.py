@@ -7,6 +7,7 @@ import pytest
 
 pytest.importorskip("torch", reason="SYNET needs the extra 'torch'")
 
+from synet import expand
 from synet.errors import SynetError
 from synet.network import Schedule, Settings, fitting, load_network
 from synet.network.model import Synet
@@ -148,3 +149,13 @@ def test_the_command_trains_a_model_that_judge_takes(cli, triples, tmp_path):
     verifier = load_verifier(tmp_path / "model")
     assert verifier.model.settings.perspectives == ("m2m", "b2b")
     assert len(verifier.judge(triples[1])) == 40
+
+
+def test_explain_shows_the_weight_of_each_sentence(cli, model, tmp_path):
+    texts = ["The namea or nameb sings.", "A namea is a nameb with wings.", "The namec or nameb blooms in a garden."]
+    known = [("namea", "nameb"), ("nameb", "namec")]
+    project = expand(known, tmp_path / "project", corpus=texts, model=model, language="en")
+    [pair] = project.pairs(origin="transitive")[0].evidence
+    weights = sorted(([one.weight for one in bag] for bag in (pair.left_support, pair.right_support)), key=len)
+    assert [(len(bag), sum(bag)) for bag in weights] == [(1, pytest.approx(1)), (2, pytest.approx(1, abs=0.01))]
+    assert f"{max(weights[1]):.2f}" in cli("explain", project.folder, "namea", "namec").stdout
