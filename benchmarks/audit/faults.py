@@ -9,11 +9,12 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks import DATA
+from benchmarks import RUNS as ALL_RUNS
 from synet.dataset import read_synsets
 
-DATA = Path(os.environ.get("SYNET_DATA", "../shared/data"))
 WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
-RUNS = Path("runs/formats")
+RUNS = ALL_RUNS / "audit"
 LARGEST = 12
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from synet.records import Pair, Support, SynonymSet
 from synet.sets import separate_senses
-from synet.sets.links import HUB_DEGREE
+from synet.sets.links import HUB_DEGREE, MAX_DEGREE
 from synet.verifier import load_verifier
 
 
@@ -159,6 +159,11 @@ def test_the_work_at_a_hub_grows_in_line_with_its_degree(verifier):
     counting = Counting()
     separate_senses([SynonymSet(("hub", f"spoke {n}")) for n in range(300)], verifier=counting)
     assert 300 <= counting.judged <= 300 * HUB_DEGREE // 2
+
+
+def test_a_term_past_the_limit_is_no_bridge(verifier):
+    groups = [SynonymSet(("unknown", f"spoke {n}")) for n in range(MAX_DEGREE + 1)]
+    assert separate_senses(groups, verifier=verifier) == (groups, [])
 
 
 def test_the_weights_of_sentences_are_kept_for_explaining(verifier):

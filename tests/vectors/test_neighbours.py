@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synet import simd
-from synet.neighbours import find_neighbours
+from synet.neighbours import find_neighbours, gpu
 from synet.neighbours.intimacy import Intimacy
 from synet.similar import Similar
 from synet.vectors import Vectors, write_vectors
@@ -126,3 +126,13 @@ def test_a_search_can_be_sent_to_another_process_with_its_arrays_read_only(clust
     monkeypatch.setattr("synet.neighbours.exact.run_jobs", as_on_a_cluster)
     remote = find_neighbours(clustered(900, 20))
     assert (remote.ids == local.ids).all() and (remote.scores == local.scores).all()
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_the_search_for_a_gpu_matches_a_full_sort(clustered, monkeypatch, device):
+    torch = pytest.importorskip("torch", reason="needs the extra 'torch'")
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("there is no GPU")
+    monkeypatch.setattr(gpu, "_TILE_SCORES", 70_000)
+    vectors = clustered(500, 50)
+    assert_as_a_full_sort(vectors, *gpu.search_on_device(vectors.unit, 20, device))

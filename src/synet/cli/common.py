@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Device = Annotated[str, typer.Option(help="cpu, or cuda for a GPU.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output even if synet did not write it.")]
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from synet.cli.common import Json, print_json
+from synet.cli.common import Device, Json, print_json
 from synet.cli.exporting import Header, IdColumn, Queries, TermColumns, TextColumns
 from synet.records import THRESHOLD
 
@@ -19,7 +19,6 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="The project folder
 Language = Annotated[str | None, typer.Option(help="The language, such as en or zh.  [default: detected]")]
 Model = Annotated[Path | None, typer.Option(help="A verifier that 'synet train' wrote.")]
 Encoder = Annotated[str | None, typer.Option(help="A folder with a copy of the default encoder, or 'none'.")]
-Device = Annotated[str, typer.Option(help="Where the encoder runs: cpu or cuda.")]
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from synet.cli.common import Force, Json, print_json
+from synet.cli.common import Device, Force, Json, print_json
 from synet.errors import InputError, SynetError
 from synet.files import check_output, open_text
 from synet.progress import note
@@ -65,6 +65,7 @@ def neighbours(
     exact: Annotated[
         bool | None, typer.Option("--exact/--approximate", help="[default: exact up to 500,000 terms]")
     ] = None,
+    device: Device = "cpu",
     force: Force = False,
 ) -> None:
     """Find every term's nearest others by cosine."""
@@ -72,7 +73,7 @@ def neighbours(
     from synet.vectors import read_vectors
 
     check_output(output, is_our_neighbours, force=force)
-    found = find_neighbours(read_vectors(vectors), top=top, exact=exact)
+    found = find_neighbours(read_vectors(vectors), top=top, exact=exact, device=device)
     found.write(output)
     note(f"Wrote {found.ids.shape[1]:,} neighbours for each of {len(found.ids):,} terms to {output}.")
 

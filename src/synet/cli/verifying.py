@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from synet.cli.common import Json, print_json
+from synet.cli.common import Device, Json, print_json
 
 app = typer.Typer()
 
@@ -14,7 +14,6 @@ Language = Annotated[str | None, typer.Option(help="The triples' language code. 
 EncoderName = Annotated[
     str | None, typer.Option("--encoder", help="A local copy of the model's encoder, or 'none' to do without one.")
 ]
-Device = Annotated[str, typer.Option(help="Where the encoder runs: cpu or cuda.")]
 
 
 @app.command()

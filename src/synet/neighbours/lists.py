@@ -49,26 +49,30 @@ def is_our_neighbours(path: Path) -> bool:
 
 
 def find_neighbours(
-    vectors: Vectors, folder: StrPath | None = None, *, top: int = TOP, exact: bool | None = None
+    vectors: Vectors, folder: StrPath | None = None, *, top: int = TOP, exact: bool | None = None, device: str = "cpu"
 ) -> Neighbours:
     """Find every term's `top` nearest others (all of them, if there are fewer), and keep them in `folder` if given.
 
     Unless `exact` decides, the search is exact up to 500,000 terms, and approximate beyond if faiss is installed.
+    On the device `cuda` it is always exact.
     """
-    found = nearest_rows(vectors.unit, top, exact)
+    found = nearest_rows(vectors.unit, top, exact, device)
     if folder is not None:
         save_arrays(folder, ids=found.ids, scores=found.scores)
     return found
 
 
-def nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None) -> Neighbours:
+def nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None, device: str = "cpu") -> Neighbours:
     """`find_neighbours` for a bare array of unit vectors."""
     from synet.neighbours.approximate import search_approximately
     from synet.neighbours.exact import search_exactly
+    from synet.neighbours.gpu import search_on_device
 
     count = len(unit)
     if top < 1 or count * min(top, count) > MAX_ENTRIES:
         raise SynetError(f"Cannot list {top:,} neighbours for each of {count:,} terms. Choose another number.")
+    if device != "cpu":
+        return Neighbours(*search_on_device(unit, min(top, count - 1), device))
     if exact is None:
         exact = count <= EXACT_UP_TO or find_spec("faiss") is None
         if count > EXACT_UP_TO:

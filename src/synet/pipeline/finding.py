@@ -94,7 +94,7 @@ class Finder:
                 train_vectors(TermStream(stream), folder, reproducible=settings.reproducible)
 
         def search(folder: Path) -> None:
-            find_neighbours(Vectors.load(vectors), folder)
+            find_neighbours(Vectors.load(vectors), folder, device=settings.device)
 
         def rank(folder: Path) -> None:
             encoder = self._english_encoder or self._encoder(corpus.language)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import logit
 
+from synet.progress import note
 from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 HUB_DEGREE = 12
 """A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
+MAX_DEGREE = 300
+"""A term in more units than this names no one thing (a placeholder, a category), and is no bridge at all."""
 _TERMS_A_SIDE = 2
 _BRIDGES_A_COUPLE = 2
 _RULED = 3.0  # the log odds that a ruling counts as, beside the verifier's
@@ -84,6 +87,9 @@ def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
 def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], str, str, str]]:
     bridges: dict[tuple[int, int], list[str]] = defaultdict(list)
     for term, holders in units_by_term(units).items():
+        if len(holders) > MAX_DEGREE:
+            note(f"'{term}' is in {len(holders):,} groups, over the limit of {MAX_DEGREE}: none are joined through it.")
+            continue
         for couple in _couples(term, holders, units):
             bridges[couple].append(term)
     for couple, shared in bridges.items():
