@@ -27,7 +27,7 @@ def main() -> None:
     print(f"{summary['tokens']:,} tokens: {first:.1f} s, {peak:.2f} GB, {summary['accepted']:,} pairs accepted")
     print(summary["seconds"], summary["kinds"], summary["origins"])
 
-    left, right = json.loads(synet("export", project, "--format", "jsonl").output.splitlines().seconds)["terms"][:2]
+    left, right = json.loads(synet("export", project, "--format", "jsonl").output.splitlines()[0])["terms"][:2]
     for name, arguments in (("--help", []), ("lookup", [project, left]), ("explain", [project, left, right])):
         print(f"{name}: {statistics.median(synet(name, *arguments).seconds for _ in range(5)):.2f} s")
     deciding = synet("decide", project, "reject", left, right).seconds

@@ -28,7 +28,6 @@ class Corpus:
         self.key: str = summary.get("key", "")
         """Changes whenever the text does."""
         self.language: str = summary.get("language", "")
-        self.tokens: NDArray[np.int32] = np.asarray(np.memmap(self.folder / "tokens.bin", np.int32, "r"))
         self.sentence_starts: NDArray[np.int64] = self._array("sentence_starts")
         self.sentence_documents: NDArray[np.int32] = self._array("sentence_documents")
         self.opens_paragraph: NDArray[np.bool_] = self._array("opens_paragraph")
@@ -47,6 +46,15 @@ class Corpus:
     def __len__(self) -> int:
         """The number of sentences."""
         return len(self.repeats)
+
+    def release(self) -> None:
+        """Give back the memory of the mapped tokens and the word tables. They come again when they are needed."""
+        for name in ("tokens", "text", "words", "keys", "spellings"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def tokens(self) -> NDArray[np.int32]:
+        return np.asarray(np.memmap(self.folder / "tokens.bin", np.int32, "r"))
 
     @cached_property
     def words(self) -> pl.DataFrame:

@@ -46,17 +46,18 @@ class Finder:
                 "synonyms, suggests the abbreviations that it finds in brackets, and makes vectors for 'synet "
                 "similar'. If the corpus is English or Chinese, say so with --language."
             )
-        found = self._from_patterns() if self.settings.patterns else []
-        likely = [(pair.left, pair.right) for pair in found if pair.probability >= _LIKELY_TERM]
+        scored = [self._from_patterns()] if self.settings.patterns else []
+        likely = [(p.left, p.right) for folder in scored for p in read_pairs(folder) if p.probability >= _LIKELY_TERM]
         try:
-            return found + self._from_vectors(sorted({*known, *likely}))
+            scored += self._from_vectors(sorted({*known, *likely}))
         except TooLittleText:
             self.stages.clear(*_FROM_STREAM)
             self.notes.append(
                 "The corpus is too small for word vectors, so pairs come from patterns and known synonyms alone. "
                 "Add documents, or bring vectors with --vectors."
             )
-            return found
+        # Read last, so that their sentences take no memory from the stages above.
+        return [pair for folder in scored for pair in read_pairs(folder)]
 
     def _encoder(self, language: str) -> Encoder | None:
         name, device, cache = self.settings.encoder, self.settings.device, self.stages.folder / "encoder"
@@ -69,7 +70,7 @@ class Finder:
     def _english_encoder(self) -> Encoder | None:
         return self._encoder("en") if self.corpus.language == "en" else None
 
-    def _from_patterns(self) -> list[Pair]:
+    def _from_patterns(self) -> Path:
         corpus, stages = self.corpus, self.stages
 
         def scan(folder: Path) -> None:
@@ -79,9 +80,9 @@ class Finder:
             write_pairs(score_finds(pl.read_parquet(finds, glob=False), corpus, self._english_encoder), folder)
 
         finds = stages.run("patterns", "Finding patterns", corpus.key, scan) / "finds.parquet"
-        return read_pairs(stages.run("pairs", "Scoring pairs", [corpus.key, self.settings.stamp("encoder")], score))
+        return stages.run("pairs", "Scoring pairs", [corpus.key, self.settings.stamp("encoder")], score)
 
-    def _from_vectors(self, given: list[tuple[str, str]]) -> list[Pair]:
+    def _from_vectors(self, given: list[tuple[str, str]]) -> list[Path]:
         corpus, stages, settings = self.corpus, self.stages, self.settings
 
         def cut(folder: Path) -> None:
@@ -109,6 +110,7 @@ class Finder:
             write_pairs(with_support(pairs, corpus, _SUGGESTION_SUPPORT), folder)
 
         stream = stages.run("stream", "Choosing terms", [corpus.key, given], cut, feeds=_FROM_STREAM)
+        corpus.release()
         inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
         vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])
         neighbours = stages.run("neighbours", "Finding neighbours", inputs, search, feeds=_FROM_STREAM[2:])
@@ -116,4 +118,4 @@ class Finder:
             return []
         inputs.append(settings.stamp("encoder"))
         ranking = stages.run("ranking", "Ranking neighbours", inputs, rank, feeds=("suggestions",))
-        return read_pairs(stages.run("suggestions", "Gathering evidence", inputs, suggest))
+        return [stages.run("suggestions", "Gathering evidence", inputs, suggest)]

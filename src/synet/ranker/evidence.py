@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from synet.corpus import TermStream
     from synet.encoder import Encoder
 
+_BLOCK = 8192
 _BLEND_TOP = 64
 _BLEND_ENCODER_DIMENSIONS = 192
 _LINK_COSINE = 0.3
@@ -104,8 +105,10 @@ def assemble_evidence(
     """The rest of `gather_evidence`, once the terms have their vectors."""
     topic = _centred(vectors.unit)
     parts = [topic, place, None if encoded is None else _condensed(encoded)]
-    blend = unit_rows(np.hstack([part for part in parts if part is not None]))
+    blend = np.hstack([part for part in parts if part is not None])
     del parts
+    for start in range(0, len(blend), _BLOCK):  # In place: this is the largest array of a run.
+        blend[start : start + _BLOCK] = unit_rows(blend[start : start + _BLOCK])
     nearest = nearest_rows(blend, _BLEND_TOP)
 
     alike = np.array(list(spelling_candidates(vectors.terms)), np.int32).reshape(-1, 2)
