@@ -32,11 +32,13 @@ def draw(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
 
 
 def sentence(project: Project, pair: tuple[str, str]) -> str:
-    for term in pair:
-        for finding in project.pairs(search=term, limit=50):
-            if term in (finding.left, finding.right) and (support := finding.evidence[0].support):
-                start, end = sorted((support[0].first, support[0].second))[1]
-                return support[0].text[max(0, start - 90) : end + 20]
+    """The pair's own best sentence or, where it has none, one of its longer term."""
+    longer = max(pair, key=len)
+    findings = [one for one in project.pairs(search=longer, limit=50) if longer in (one.left, one.right)]
+    for finding in sorted(findings, key=lambda one: {one.left, one.right} != set(pair)):
+        if support := finding.evidence[0].support:
+            start, end = max(support[0].first, support[0].second)
+            return support[0].text[max(0, start - 90) : end + 20]
     return ""
 
 
