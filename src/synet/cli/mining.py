@@ -119,7 +119,7 @@ def _summarise(project: "Project", output: Path, as_json: bool) -> None:
     # The breakdown is the run's own, which a threshold or a decision may since have changed.
     if 0 < sum(summary["kinds"].values()) == counts["accepted"]:
         print(f"  by kind:    {listed(summary['kinds'])}\n  by source:  {listed(summary['origins'])}")
-    print(f"{counts['suggested']:,} more pairs wait for review, and {counts['rejected']:,} were refused.")
+    print(f"Other pairs: {counts['suggested']:,} suggested for review, {counts['rejected']:,} refused.")
     for line in summary["notes"]:
         print(line)
     name = shlex.quote(str(output))

@@ -59,15 +59,6 @@ def best_epoch(epochs: list[Epoch]) -> Epoch:
     return max(epochs, key=lambda epoch: epoch.dev_auc)
 
 
-def pick_device(name: str) -> torch.device:
-    """The device that a user named, if it is there."""
-    if name not in ("cpu", "cuda"):
-        raise SynetError(f"There is no device '{name}'. Choose cpu or cuda.")
-    if name == "cuda" and not torch.cuda.is_available():
-        raise SynetError("PyTorch finds no CUDA device. Install its CUDA build, or use --device cpu.")
-    return torch.device(name)
-
-
 def trained_weights(model: TripleModel) -> dict[str, Tensor]:
     """A copy of the weights that training changes."""
     return {name: w.detach().cpu().clone() for name, w in model.named_parameters() if w.requires_grad}

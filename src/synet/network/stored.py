@@ -12,11 +12,12 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
+from synet.devices import pick_device
 from synet.errors import InputError
 from synet.files import StrPath
 from synet.network.bilstm import BiLstmEncoder
 from synet.network.examples import Examples
-from synet.network.fitting import batches, pick_device, predict, trained_weights
+from synet.network.fitting import batches, predict, trained_weights
 from synet.network.model import Synet
 from synet.network.settings import BILSTM, Settings
 from synet.network.transformer import TransformerEncoder

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import torch
 
+from synet.devices import pick_device
 from synet.errors import SynetError
 from synet.files import StrPath
 from synet.keys import digest
 from synet.network.bilstm import BiLstmEncoder
 from synet.network.examples import Examples
-from synet.network.fitting import best_epoch, fit, pick_device
+from synet.network.fitting import best_epoch, fit
 from synet.network.model import Synet
 from synet.network.sentences import SentenceEncoder
 from synet.network.settings import BILSTM, CHECKPOINT, WORD_WIDTH, Schedule, Settings
