@@ -141,7 +141,7 @@ def test_search_threshold_query_and_text_that_looks_like_markup(project, serve, 
     page = visit(serve("--token", "0123456789abcdef"))
     press(page, "/ b o n d Enter")
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(1)
-    expect(page.locator("blockquote")).to_have_text("<img src=x onerror=alert(1)> 007 is =Bond.")
+    expect(page.locator("blockquote")).to_have_text(["<img src=x onerror=alert(1)> 007 is =Bond."])
     expect(page.locator("main img")).to_have_count(0)
     page.get_by_label("Search the pairs").fill("")
     page.get_by_label("Filter by origin").select_option("neighbour")
