@@ -31,6 +31,10 @@ class TermStream:
         self.counts: NDArray[np.int64] = table["count"].to_numpy()
         self.sentence_starts: NDArray[np.int64] = np.asarray(np.load(self.folder / "starts.npy", mmap_mode="r"))
 
+    def release(self) -> None:
+        """Give back the memory of the mapped ids. They come again when they are needed."""
+        self.__dict__.pop("ids", None)
+
     @cached_property
     def ids(self) -> NDArray[np.int32]:
         if not self.sentence_starts[-1]:

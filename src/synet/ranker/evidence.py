@@ -91,6 +91,7 @@ def train_places(stream: "TermStream", reproducible: bool = False) -> np.ndarray
         threads=1 if reproducible else None,
         by_position=True,
     )
+    stream.release()
     return _centred(unit_rows(outputs))
 
 
@@ -123,6 +124,7 @@ def assemble_evidence(
         ids, rows = _stream_ids(vectors, stream), np.full(len(stream.terms), -1)
         rows[ids] = np.arange(len(ids))
         counts, joins = np.asarray(stream.counts)[ids], count_joins(stream, rows, nearest.ids)
+        stream.release()
     return Evidence(vectors, neighbours, topic, nearest.ids, nearest.scores, links, encoded, place, counts, joins)
 
 
