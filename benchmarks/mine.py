@@ -10,6 +10,7 @@ import statistics
 
 from benchmarks import DATA, RUNS
 from benchmarks.commands import synet
+from synet.records import THRESHOLD
 
 
 def main() -> None:
@@ -36,7 +37,7 @@ def main() -> None:
     synet("decide", project, "undo")
     again = synet(*mine, "--threshold", 0.9).seconds
     print(f"mine with another threshold: {again:.1f} s ({first / again:.0f}x)")
-    synet(*mine)
+    synet(*mine, "--threshold", THRESHOLD)
 
 
 if __name__ == "__main__":
