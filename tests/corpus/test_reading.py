@@ -118,6 +118,11 @@ def test_bad_files_are_named_with_their_cause(name, content, message, tmp_path):
         build_corpus(tmp_path / name, tmp_path / "corpus")
 
 
+def test_a_mistyped_folder_in_a_list_is_not_taken_for_text(tmp_path):
+    with pytest.raises(SynetError, match="dcos: there is no such file"):
+        build_corpus(["dcos"], tmp_path)
+
+
 def test_a_missing_column_lists_the_others(tmp_path):
     (tmp_path / "a.csv").write_text(FILES["commas.csv"], encoding="utf-8")
     with pytest.raises(SynetError, match=r"no column 'body'.*ID, Text"):

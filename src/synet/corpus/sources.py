@@ -47,6 +47,9 @@ def _is_list_of_sources(sources: Any) -> bool:
     """Tell `["a.txt", frame]` from `["Some text.", "More text."]`, which is itself one source."""
     if not isinstance(sources, list | tuple) or any(isinstance(item, Mapping | Document) for item in sources):
         return False
+    # A mistyped folder must not pass for a text of one word.
+    if all(isinstance(item, str) and item.isascii() and len(item.split()) == 1 for item in sources):
+        return True
     return any(
         not isinstance(item, str) or item == "-" or suffix(item) in SUFFIXES - {""} or os.path.exists(item)  # noqa: PTH110
         for item in sources[:100]
