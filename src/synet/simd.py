@@ -7,7 +7,7 @@ lanes, which LLVM maps to one AVX-512 register, two AVX2 registers or four NEON 
 import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -37,10 +37,15 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
-def on_threads(job: Callable[[T], object], items: Sequence[T], threads: int | None = None) -> None:
-    """Run a `job` that writes into shared arrays on every item. An error cancels the jobs that have not begun."""
+def inlined(function: Callable[..., Any]) -> Any:
+    """A part of a kernel's inner loop. It may make no array, which spares it the cost of counting references."""
+    return cast(Any, numba.njit)(forceinline=True, _nrt=False, error_model="numpy")(function)
+
+
+def on_threads(job: Callable[[T], Any], items: Sequence[T], threads: int | None = None) -> list[Any]:
+    """Run a `job` on every item, in this process. An error cancels the jobs that have not begun."""
     with ThreadPoolExecutor(threads or thread_count()) as pool:
-        list(pool.map(job, items))
+        return list(pool.map(job, items))
 
 
 def aligned(shape: tuple[int, ...], dtype: Any = np.float32) -> np.ndarray:
@@ -188,6 +193,36 @@ def above(_: Any, first: Any, second: Any) -> Any:
         return builder.zext(bits, ir.IntType(64))
 
     return types.int64(first, second), build
+
+
+@intrinsic
+def bytes_below(_: Any, array: Any, offset: Any, bound: Any) -> Any:
+    """A bit for each of the 32 bytes from a flat offset that is less than `bound`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), 32)
+        values = builder.load(_address(context, builder, signature, arguments, vector), align=1)
+        first = builder.insert_element(vector(ir.Undefined), arguments[2], _INT(0))
+        bounds = builder.shuffle_vector(first, first, ir.VectorType(_INT, 32)(None))
+        return builder.zext(builder.bitcast(builder.icmp_unsigned("<", values, bounds), _INT), ir.IntType(64))
+
+    return types.int64(array, types.intp, types.uint8), build
+
+
+@intrinsic
+def weighted_sum(_: Any, values: Any, offset: Any, count: Any, weights: Any, first: Any) -> Any:
+    """Up to 16 uint32 values from an offset, times the uint64 weights from `first`, summed modulo 2**64."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(64), LANES)
+        lanes = builder.load(_address(context, builder, signature, arguments, _INTS), align=4)
+        count = builder.insert_element(_INTS(ir.Undefined), arguments[2], _INT(0))
+        counted = builder.icmp_signed("<", _INTS(list(range(LANES))), builder.shuffle_vector(count, count, _INTS(None)))
+        factors = builder.load(_address(context, builder, types.void(weights), arguments[3:], wide), align=8)
+        products = builder.mul(builder.zext(builder.select(counted, lanes, _INTS(None)), wide), factors)
+        return _call(builder, "llvm.vector.reduce.add.v16i64", ir.IntType(64), products)
+
+    return types.uint64(values, types.intp, types.int32, weights, types.intp), build
 
 
 @intrinsic

@@ -1,46 +1,42 @@
 """The sentences that mention both terms of a pair, or one term, found for all of them in one pass over the corpus."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from synet.corpus import Corpus
-from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, child, find_mentions
+from synet.corpus.filters import Filter, build_filter, may_hold
+from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
+from synet.corpus.numbering import Numbering, Slots, number_of
 from synet.records import Context, Support
-from synet.simd import kernel
+from synet.simd import inlined, kernel
 
-_FILTER_BITS = 24
+_SAMPLE_BITS = 24
 _BLOCK = 1 << 15
 
 
 def find_support(corpus: Corpus, pairs: Sequence[tuple[str, str]], limit: int = 16) -> list[tuple[Support, ...]]:
     """Up to `limit` sentences for each pair: closest mentions first, and among equals the earliest."""
-    distinct = list(dict.fromkeys(pairs))
-    places, sizes = locate_support(corpus, distinct, limit)
-    found = (Support(text, (a, b), (c, d), document) for text, document, (a, b, c, d) in _quote(corpus, places))
-    bags = {pair: tuple(islice(found, size)) for pair, size in zip(distinct, sizes.tolist(), strict=True)}
-    return [bags[pair] for pair in pairs]
-
-
-def locate_support(
-    corpus: Corpus, pairs: Sequence[tuple[str, str]], limit: int
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """For distinct pairs: rows of (sentence, four token offsets), pair after pair, and the rows that each pair has."""
-    ids: dict[str, int] = {}
-    ends = np.array([ids.setdefault(term, len(ids)) for pair in pairs for term in pair], np.int32).reshape(-1, 2)
-    order = np.lexsort((ends[:, 1], ends[:, 0]))
-    starts = np.searchsorted(ends[order, 0], np.arange(len(ids) + 1)).astype(np.int32)
-    table = starts, ends[order, 1], (order + 1).astype(np.int32)
-    return _merge(corpus.scan(_closest_mentions, corpus.lexicon(list(ids)), ends, table, limit))
+    terms = list(chain.from_iterable(pairs))
+    ids, fresh = Numbering().add(np.fromiter(map(hash, terms), np.int64, len(terms)).view(np.uint64))
+    firsts, seconds = ids[::2], ids[1::2]
+    distinct = Numbering()
+    numbers, _ = distinct.add(firsts.astype(np.uint64) << 32 | seconds.astype(np.uint64))
+    possible = build_filter(np.minimum(firsts, seconds), np.maximum(firsts, seconds))
+    lexicon = corpus.lexicon([terms[place] for place in fresh.tolist()])
+    places, sizes = _merge(corpus.scan(_closest_mentions, lexicon, possible, distinct.slots, len(distinct), limit))
+    found = (Support(text, (a, b), (c, d), document) for text, document, a, b, c, d in _quote(corpus, places))
+    bags = [tuple(islice(found, size)) if size else () for size in sizes.tolist()]
+    return [bags[number] for number in numbers.tolist()]
 
 
 def find_contexts(corpus: Corpus, terms: Sequence[str], limit: int = 8) -> list[tuple[Context, ...]]:
     """Up to `limit` sentences for each term: a repeatable sample from the whole corpus, of middling length first."""
     places, sizes = _merge(corpus.scan(_sample_mentions, corpus.lexicon(terms), limit))
-    found = (Context(text, (start, end), document) for text, document, (start, end) in _quote(corpus, places))
+    found = (Context(text, (start, end), document) for text, document, start, end in _quote(corpus, places))
     return [tuple(islice(found, size)) for size in sizes.tolist()]
 
 
@@ -53,7 +49,7 @@ def _merge(parts: Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]) -> tupl
     return best[np.arange(best.shape[1]) < sizes[:, None]][:, 1:], sizes
 
 
-def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[str, str, list[int]]]:
+def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[Any, ...]]:
     """The text, document and character offsets for rows of (sentence, token offsets)."""
     widths = corpus.spellings.str.len_chars().to_numpy()
     spaced = corpus.spellings.str.starts_with(" ").to_numpy()
@@ -61,7 +57,7 @@ def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[str, str
         block = places[start : start + _BLOCK]
         documents = corpus.documents.gather(corpus.sentence_documents[block[:, 0]])
         offsets = _character_offsets(corpus.text, widths, spaced, block)
-        yield from zip(corpus.sentences(block[:, 0]).to_list(), documents.to_list(), offsets.tolist(), strict=True)
+        yield from zip(corpus.sentences(block[:, 0]).to_list(), documents.to_list(), *offsets.T.tolist(), strict=True)
 
 
 @kernel
@@ -80,7 +76,7 @@ def _character_offsets(
     return offsets
 
 
-@kernel
+@inlined
 def _offer(best: NDArray[np.int32], size: int, row: Sequence[int]) -> int:
     """Put a row of (cost, sentence, ...) into a list sorted by cost that has each sentence once. Return its size."""
     place = size
@@ -110,43 +106,30 @@ def _offer_all(
                 sizes[i] = _offer(best[i], sizes[i], row)
 
 
-@njit(inline="always")
-def _mix(first: int, second: int) -> int:
-    code = (np.uint64(first) * np.uint64(0x2545F491) + np.uint64(second)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64(code >> np.uint64(64 - _FILTER_BITS))  # type: ignore[return-value]
+@inlined
+def _shuffled(sentence: int) -> int:
+    code = np.uint64(sentence) * np.uint64(0x2545F491) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(code >> np.uint64(64 - _SAMPLE_BITS))  # type: ignore[return-value]
 
 
 @kernel
 def _closest_mentions(
-    text: Text,
-    lexicon: Lexicon,
-    ends: NDArray[np.int32],
-    table: tuple[NDArray[np.int32], ...],
-    limit: int,
-    start: int,
-    stop: int,
+    text: Text, lexicon: Lexicon, possible: Filter, pairs: Slots, count: int, limit: int, start: int, stop: int
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    # Most terms that meet in a sentence are no pair, and one bit says so without a search.
-    possible = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
-    for pair in range(len(ends)):
-        bit = _mix(min(ends[pair]), max(ends[pair]))
-        possible[bit >> 3] |= 1 << (bit & 7)
-    starts, seconds, numbers = table
-    best = np.zeros((len(ends), limit, 6), np.int32)
-    sizes = np.zeros(len(ends), np.int64)
-    worst = np.full(len(ends), MAX_MENTIONS, np.int16)
+    best = np.zeros((count, limit, 6), np.int32)
+    sizes = np.zeros(count, np.int64)
+    worst = np.full(count, MAX_MENTIONS, np.int16)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
     for sentence in range(start, stop):
         mentions = find_mentions(text, lexicon, sentence, found)
         for i in range(mentions):
             for j in range(i + 1, mentions):
-                bit = _mix(min(found[i, 0], found[j, 0]), max(found[i, 0], found[j, 0]))
-                gap = found[j, 1] - found[i, 2]
-                if gap < 0 or not possible[bit >> 3] & (1 << (bit & 7)):
+                if not may_hold(possible, min(found[i, 0], found[j, 0]), max(found[i, 0], found[j, 0])):
                     continue
+                gap = found[j, 1] - found[i, 2]
                 for a, b in ((i, j), (j, i)):
-                    pair = child(starts, seconds, numbers, found[a, 0], found[b, 0]) - 1
-                    if pair >= 0 and gap < worst[pair]:
+                    pair = number_of(np.uint64(found[a, 0] << 32 | found[b, 0]), pairs)
+                    if pair >= 0 and 0 <= gap < worst[pair]:
                         row = gap, sentence, found[a, 1], found[a, 2], found[b, 1], found[b, 2]
                         sizes[pair] = _offer(best[pair], sizes[pair], row)
                         if sizes[pair] == limit:
@@ -164,7 +147,7 @@ def _sample_mentions(
     found = np.empty((MAX_MENTIONS, 3), np.int64)
     for sentence in range(start, stop):
         length = text.sentence_starts[sentence + 1] - text.sentence_starts[sentence]
-        cost = _mix(sentence, 0) + (0 if 8 <= length <= 50 else 1 << _FILTER_BITS)
+        cost = _shuffled(sentence) + (0 if 8 <= length <= 50 else 1 << _SAMPLE_BITS)
         for i in range(find_mentions(text, lexicon, sentence, found)):
             term = found[i, 0]
             if cost < worst[term]:

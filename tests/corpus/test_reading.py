@@ -82,6 +82,12 @@ def test_hard_wrapped_prose_is_joined(tmp_path):
     assert sentences(tmp_path / "a.txt", tmp_path)[0].endswith("write-ahead log of the server.")
 
 
+def test_indented_prose_is_joined_on_every_line(tmp_path):
+    words = "the log that guards the database is written ahead of the data"
+    (tmp_path / "a.txt").write_text(f"    So {words}\n    and {words} \n    and {words}\n    too. It grows.\n")
+    assert sentences(tmp_path / "a.txt", tmp_path) == [f"So {words} and {words} and {words} too.", "It grows."]
+
+
 def test_awkward_terms_survive(tmp_path):
     corpus = build_corpus(["In the U.S. we use C++, C#, .NET and wi-fi at AT&T's café. It is US law for us."], tmp_path)
     terms = ["U.S.", "C++", "C#", "C", ".NET", "Wi-Fi", "fi", "AT&T", "café", "cafe", "US"]

@@ -46,6 +46,16 @@ def test_support_is_what_a_plain_search_finds(corpus, lines, pairs, limit, worke
             assert (marked[0].lower(), marked[1].lower()) == (first.lower(), second.lower())
 
 
+@given(
+    words=st.lists(st.sampled_from(WORDS), min_size=60, max_size=200),
+    terms=st.lists(st.lists(st.sampled_from([*WORDS, "absent"]), min_size=1, max_size=5).map(" ".join), max_size=8),
+)
+def test_long_terms_are_counted_in_long_sentences(words, terms, tmp_path_factory):
+    line = " ".join(words)
+    corpus = build_corpus([line], tmp_path_factory.mktemp("long"))
+    assert corpus.count(terms).tolist() == [len(mentions(term, line)) for term in terms]
+
+
 @given(terms=st.lists(TERMS, max_size=5))
 def test_counts_and_contexts(corpus, lines, terms):
     assert corpus.count(terms).tolist() == [sum(len(mentions(term, line)) for line in lines) for term in terms]

@@ -18,7 +18,8 @@ _BLOCK_TAGS = (
 )
 _BREAK = "\ue000"
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_WRAPPED_LINE = re.compile(r"^(.{39,130}[^\s.!?:。！？：」]) ?\n[ \t]*(?=[^\s*•-])", re.MULTILINE)
+_WRAP = re.compile(r"\n(?<![.!?:。！？：」]\n)(?<![\s.!?:。！？：」]\s\n)(?<=.{40}\n)(?<!.{132}\n)[ \t]*(?=[^\s*•-])")
+"""The end of a line of 40 to 131 characters that stops in mid-sentence."""
 _LINE_WITH_STOP = re.compile(r"[a-z)\"]\.(?: [A-Z].*| *)$", re.MULTILINE)
 
 
@@ -84,4 +85,4 @@ def unwrap(text: str) -> str:
     """Join the lines of hard-wrapped prose. A list of short records, which has few full stops, keeps its lines."""
     sample = text[:20_000]
     is_prose = len(_LINE_WITH_STOP.findall(sample)) * 10 >= sample.count("\n")
-    return _WRAPPED_LINE.sub(r"\1 ", text) if is_prose else text
+    return _WRAP.sub(" ", text) if is_prose else text

@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from synet.corpus.language import detect_language
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
 from synet.corpus.tokeniser import GLUE
-from synet.files import StrPath
+from synet.files import StrPath, write_atomically
 from synet.workers import Result, run_jobs, split_range
 
 
@@ -22,12 +23,11 @@ class Corpus:
     A sentence that repeats an earlier one keeps its place but is marked in `repeats`, and counts for nothing.
     """
 
-    def __init__(self, folder: StrPath, *, summary: dict[str, Any] | None = None) -> None:
+    def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder)
-        summary = json.loads((self.folder / "corpus.json").read_bytes()) if summary is None else summary
-        self.key: str = summary.get("key", "")
+        self._summary = json.loads((self.folder / "corpus.json").read_bytes())
+        self.key: str = self._summary["key"]
         """Changes whenever the text does."""
-        self.language: str = summary.get("language", "")
         self.sentence_starts: NDArray[np.int64] = self._array("sentence_starts")
         self.sentence_documents: NDArray[np.int32] = self._array("sentence_documents")
         self.opens_paragraph: NDArray[np.bool_] = self._array("opens_paragraph")
@@ -51,6 +51,15 @@ class Corpus:
         """Give back the memory of the mapped tokens and the word tables. They come again when they are needed."""
         for name in ("tokens", "text", "words", "keys", "spellings"):
             self.__dict__.pop(name, None)
+
+    @property
+    def language(self) -> str:
+        """An ISO 639-1 code. Unless it was given, it is detected at its first use, and kept."""
+        if not self._summary["language"]:
+            self._summary["language"] = detect_language(self.sample())
+            with write_atomically(self.folder / "corpus.json") as stream:
+                json.dump(self._summary, stream)
+        return str(self._summary["language"])
 
     @cached_property
     def tokens(self) -> NDArray[np.int32]:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from synet.corpus.filters import Filter, build_filter, may_hold
+from synet.corpus.numbering import Numbering, Slots, number_of
 from synet.corpus.tokeniser import GLUE, tokenise_terms
-from synet.simd import kernel
+from synet.simd import inlined, kernel, lowest_bit
 
 MAX_MENTIONS = 4096
 """In one sentence, which has at most 1,000 tokens."""
@@ -31,10 +32,14 @@ class Lexicon(NamedTuple):
 
     roots: NDArray[np.int32]
     """The root's child for each key."""
-    edge_starts: NDArray[np.int32]
-    """Node n's edges are `edge_starts[n]:edge_starts[n + 1]`, sorted by key."""
-    edge_keys: NDArray[np.int32]
-    edge_nodes: NDArray[np.int32]
+    is_term: NDArray[np.bool_]
+    """Whether a key is a whole term."""
+    edges: Slots
+    """An edge is its node and its key as one number. It leads to the node after its own number."""
+    openings: Filter
+    """The first two keys of each longer term."""
+    steps: Filter
+    """Each node and key that has an edge."""
     first_term: NDArray[np.int32]
     """A term that ends at each node, or -1. `next_term` leads to the others that fold alike."""
     next_term: NDArray[np.int32]
@@ -43,7 +48,10 @@ class Lexicon(NamedTuple):
 
 def fold_tokens(tokens: pl.Series) -> pl.Series:
     """The keys by which tokens are matched: `words.fold`, without the space or glue."""
-    return tokens.str.strip_chars_start(" " + GLUE).str.normalize("NFKC").str.to_lowercase().str.replace_all("’", "'")
+    bare = tokens.str.strip_chars_start(" " + GLUE)
+    wide = (bare.str.len_bytes() != bare.str.len_chars()).arg_true()
+    composed = bare.gather(wide).str.normalize("NFKC").str.replace_all("’", "'", literal=True)
+    return bare.scatter(wide, composed).str.to_lowercase()
 
 
 def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
@@ -51,67 +59,74 @@ def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
     tokens, lengths = tokenise_terms(terms)
     folded = fold_tokens(tokens).rename("key").to_frame()
     found = folded.join(keys.to_frame().with_row_index("id"), on="key", how="left", maintain_order="left")
-    path_keys = found["id"].cast(pl.Int32).fill_null(-1).to_list()
+    path_keys = found["id"].cast(pl.Int32).fill_null(-1).to_numpy()
 
-    edges: dict[tuple[int, int], int] = {}
-    first_term = np.full(len(path_keys) + 1, -1, np.int32)
-    next_term = np.full(len(terms), -1, np.int32)
-    end = 0
-    for term, length in enumerate(lengths.tolist()):
-        path, end = path_keys[end : end + length], end + length
-        if path and -1 not in path:
-            node = 0
-            for key in path:
-                node = edges.setdefault((node, key), len(edges) + 1)
-            next_term[term], first_term[node] = first_term[node], term
-
-    parents, edge_keys = np.array(list(edges), np.int32).reshape(-1, 2).T
-    order = np.lexsort((edge_keys, parents))
-    parents, edge_keys, edge_nodes = parents[order], edge_keys[order], (order + 1).astype(np.int32)
-    edge_starts = np.searchsorted(parents, np.arange(len(edges) + 2)).astype(np.int32)
-    roots = np.zeros(len(keys), np.int32)
-    roots[edge_keys[: edge_starts[1]]] = edge_nodes[: edge_starts[1]]
-    in_capitals = np.array([term.isupper() for term in terms], np.bool_)
-    return Lexicon(roots, edge_starts, edge_keys, edge_nodes, first_term, next_term, in_capitals)
-
-
-@njit(inline="always")
-def child(starts: NDArray[np.int32], keys: NDArray[np.int32], values: NDArray[np.int32], row: int, key: int) -> int:
-    """The value under `key` in one row of a sparse table whose rows are sorted, or 0."""
-    low, end = starts[row], starts[row + 1]
-    high = end
-    while low < high:
-        middle = (low + high) >> 1
-        if keys[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return values[low] if low < end and keys[low] == key else 0
+    starts = np.cumsum(lengths) - lengths
+    unknown = np.concatenate([[0], np.cumsum(path_keys < 0)])
+    live = np.flatnonzero((lengths > 0) & (unknown[starts + lengths] == unknown[starts]))
+    longer = starts[live[lengths[live] > 1]]
+    edges, nodes, roots = Numbering(), np.zeros(len(terms), np.int32), np.zeros(len(keys), np.int32)
+    parents = np.zeros(len(path_keys), np.int32)
+    for depth in range(lengths[live].max(initial=0)):
+        live = live[lengths[live] > depth]
+        parents[starts[live] + depth] = nodes[live]
+        step = path_keys[starts[live] + depth]
+        nodes[live] = edges.add(nodes[live].astype(np.uint64) << 32 | step.astype(np.uint64))[0] + 1
+        if depth == 0:
+            roots[step] = nodes[live]
+    openings = build_filter(path_keys[longer], path_keys[longer + 1])
+    in_capitals = np.fromiter(map(str.isupper, terms), np.bool_, len(terms))
+    steps = build_filter(parents[parents > 0], path_keys[parents > 0])
+    first_term, next_term = _chain(nodes, len(edges) + 1)
+    return Lexicon(roots, first_term[roots] >= 0, edges.slots, openings, steps, first_term, next_term, in_capitals)
 
 
 @kernel
+def _chain(nodes: NDArray[np.int32], node_count: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    first_term, next_term = np.full(node_count, -1, np.int32), np.full(len(nodes), -1, np.int32)
+    for term, node in enumerate(nodes):
+        if node:
+            next_term[term], first_term[node] = first_term[node], term
+    return first_term, next_term
+
+
+@inlined
+def _openers(text: Text, lexicon: Lexicon, start: int, stop: int) -> int:
+    """A bit for each of up to 63 tokens at which a term may open. This loop has no branch to mispredict."""
+    last = np.uint64(len(text.tokens) - 1)
+    bits, following = 0, np.uint32(text.keys[np.uint32(text.tokens[start])])
+    for i in range(min(63, stop - start)):
+        key, following = following, np.uint32(text.keys[np.uint32(text.tokens[min(np.uint64(start + i + 1), last)])])
+        bits |= (lexicon.is_term[key] | may_hold(lexicon.openings, key, following)) << i
+    return bits
+
+
+@inlined
 def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np.int64]) -> int:
     """Fill `found` with (term, first token, end token), counted from the sentence's start, and return how many."""
     if text.repeats[sentence]:
         return 0
     tokens, _, _, keys, has_lower_case = text
-    roots, edge_starts, edge_keys, edge_nodes, first_term, next_term, in_capitals = lexicon
     start, stop = text.sentence_starts[sentence], text.sentence_starts[sentence + 1]
     count = 0
-    for first in range(start, stop):
-        node = roots[keys[tokens[first]]]
-        last = first
-        lower = False
-        while node:
-            lower |= has_lower_case[tokens[last]]
-            term = first_term[node]
-            last += 1
-            while term >= 0 and count < len(found):
-                if not (lower and in_capitals[term]):
-                    found[count, 0], found[count, 1], found[count, 2] = term, first - start, last - start
-                    count += 1
-                term = next_term[term]
-            node = child(edge_starts, edge_keys, edge_nodes, node, keys[tokens[last]]) if last < stop else 0
+    for block in range(start, stop, 63):
+        openers = _openers(text, lexicon, block, stop)
+        while openers:
+            first = last = block + lowest_bit(openers)
+            openers &= openers - 1
+            node, lower = lexicon.roots[keys[tokens[first]]], False
+            while node:
+                lower |= has_lower_case[tokens[last]]
+                last += 1
+                term = lexicon.first_term[node]
+                while term >= 0 and count < len(found):
+                    if not (lower and lexicon.in_capitals[term]):
+                        found[count, 0], found[count, 1], found[count, 2] = term, first - start, last - start
+                        count += 1
+                    term = lexicon.next_term[term]
+                if last == stop or not may_hold(lexicon.steps, node, keys[tokens[last]]):
+                    break
+                node = number_of(np.uint64(node << 32 | keys[tokens[last]]), lexicon.edges) + 1
     return count
 
 

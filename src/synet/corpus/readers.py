@@ -18,7 +18,8 @@ MAX_RECORD = 1 << 26
 """Characters in one record, page or JSON file, after decompression. Plain text has no limit."""
 
 _PIECE = 1 << 20
-_DOC_TAG = re.compile(r"^<doc\b(?:[^\n]*?\btitle=\"([^\n]*)\")?[^\n]*>$|^</doc>$", re.MULTILINE)
+_DOC_TAG = re.compile(r"<(?<![^\n]<)(?:doc\b(?:[^\n]*?\btitle=\"([^\n]*)\")?[^\n]*|/doc)>$", re.MULTILINE)
+"""A tag on a line of its own. The pattern opens with a literal, and not with ^, so that the search can skip ahead."""
 _OPENINGS = (
     (re.compile(r"\s*<doc\b"), ".wikiextractor"),
     (re.compile(r"\s*\{ *\".*\}[ \t]*$", re.MULTILINE), ".jsonl"),

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
+from synet.corpus.characters import DOCUMENT_END
 from synet.corpus.documents import Document
-from synet.corpus.sentences import glue_words, mark_sentences
-from synet.corpus.tokeniser import DOCUMENT_END, PARAGRAPH_END, Tokeniser
+from synet.corpus.tokeniser import Tokeniser
 
 _BATCH_CHARACTERS = 1 << 18
 
@@ -16,28 +16,33 @@ def write_shard(documents: Iterable[Document], folder: Path) -> None:
     """Write `tokens.bin`, `sentences.bin`, and the `words`, `segments` and `documents` that they refer to."""
     folder.mkdir(parents=True)
     tokeniser = Tokeniser()
-    segments: set[str] = set()
     names: list[str] = []
     with (folder / "tokens.bin").open("wb") as token_file, (folder / "sentences.bin").open("wb") as sentence_file:
-        for batch in _batches(documents, names, segments):
+        for batch in _batches(documents, names):
             tokens, sentences = tokeniser.read(batch)
-            token_file.write(tokens.tobytes())
+            token_file.write(tokens.data)
             sentence_file.write(sentences.tobytes())
-    for name, values in (("words", tokeniser.words), ("segments", sorted(segments)), ("documents", names)):
-        pl.DataFrame({name: values}, schema={name: pl.String}).write_parquet(folder / f"{name}.parquet")
+    for name, values in (("words", tokeniser.words), ("segments", sorted(tokeniser.segments)), ("documents", names)):
+        write_table(pl.Series(name, values, pl.String).to_frame(), folder, name)
 
 
-def _batches(documents: Iterable[Document], names: list[str], segments: set[str]) -> Iterator[str]:
-    """Whole paragraphs, marked up for the tokeniser. Each document's name is added to `names`."""
+def write_table(table: pl.DataFrame, folder: Path, name: str) -> None:
+    table.write_parquet(folder / f"{name}.parquet", compression="lz4", statistics=False)
+
+
+def _batches(documents: Iterable[Document], names: list[str]) -> Iterator[str]:
+    """Whole paragraphs, a few hundred kilobytes at a time. Each document's name is added to `names`."""
     parts: list[str] = []
     size = 0
     for document in documents:
-        for paragraph in filter(None, document.text.splitlines()):
-            parts += glue_words(mark_sentences(paragraph), segments), PARAGRAPH_END
-            size += len(paragraph)
-            if size > _BATCH_CHARACTERS:
-                yield "".join(parts)
-                parts, size = [], 0
-        parts.append(DOCUMENT_END)
+        text, start = document.text.replace(DOCUMENT_END, "\n"), 0
+        while end := text.find("\n", start + max(0, _BATCH_CHARACTERS - size)) + 1:
+            yield "".join([*parts, text[start:end]])
+            parts, size, start = [], 0, end
+        parts += text[start:], DOCUMENT_END
+        size += len(text) - start + 1
         names.append(document.name.encode(errors="replace").decode())
+        if size > _BATCH_CHARACTERS:
+            yield "".join(parts)
+            parts, size = [], 0
     yield "".join(parts)

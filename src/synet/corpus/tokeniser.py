@@ -1,23 +1,38 @@
-"""Text to token ids, in one compiled pass.
+"""Text to token ids, in compiled passes.
 
 A token keeps the space before it, so a sentence is exactly its tokens joined and no text is stored beside them.
 Each Chinese character is a token, so that a term is found wherever the segmenter cuts. A character that continues
 the segmenter's word has `GLUE` before it.
 """
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
-from synet.simd import kernel
-from synet.words import has_han
+from synet.corpus.characters import (
+    DIGIT,
+    DOCUMENT_END,
+    END,
+    GLUED,
+    HAN,
+    LETTER,
+    LOOKAHEAD,
+    LOWER,
+    SPACE,
+    UPPER,
+    Classes,
+    Codes,
+    read_characters,
+    spell,
+)
+from synet.corpus.numbering import MULTIPLIER, Numbering
+from synet.corpus.sentences import find_sentence_ends
+from synet.simd import LANES, bytes_below, inlined, kernel, lowest_bit, weighted_sum
+from synet.words import simplify
 
 GLUE = "\x1f"
-SENTENCE_END, PARAGRAPH_END, DOCUMENT_END = "\n", "\x1d", "\x1c"
 MAX_SENTENCE = 1000
 """Characters. A longer run of text without a full stop is cut between tokens, and a longer token inside itself."""
 MAX_TERM = 500
@@ -25,116 +40,108 @@ MAX_TERM = 500
 
 SENTENCE = np.dtype([("length", "i4"), ("document", "i4"), ("opens_paragraph", "?"), ("hash", "u8")])
 
-_UNMET, _OTHER, _SPACE, _UNSEEN, _END, _HAN, _LETTER, _CASED, _DIGIT = range(9)
-_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\ufeff"
-_CLASSES = np.zeros(0x110000, np.uint8)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-
-Codes = NDArray[np.uint32]
+_WEIGHTS = np.random.PCG64(0).random_raw(MAX_SENTENCE + LANES)
 
 
 class Tokeniser:
     """Numbers tokens in the order in which it meets them."""
 
     def __init__(self) -> None:
-        self.words: list[str] = []
+        self.segments: set[str] = set()
+        """The Chinese words that the segmenter found."""
         self._documents = 0
-        self._hashes = np.zeros(0, np.uint64)
-        self._slots = np.zeros(0, np.int32)
+        self._numbering = Numbering()
+        self._words: list[str] = []
 
-    def read(self, text: str) -> tuple[NDArray[np.int32], NDArray[np.void]]:
-        """The token ids and `SENTENCE` records of a text in which each sentence is followed by one of the ends."""
-        codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
-        for code in np.unique(codes[_CLASSES[codes] == _UNMET]).tolist():
-            _CLASSES[code] = _classify(chr(code))
-        codes, classes = _tidy(codes, _CLASSES)
-        bounds, hashes, sentences = _cut(codes, classes, self._documents)
-        self._documents += text.count(DOCUMENT_END)
-        ids, fresh, self._hashes, self._slots = _number(hashes, self._hashes, self._slots)
-        self.words += _spell(codes, bounds[fresh]).tobytes().decode("utf-32-le").split(SENTENCE_END)[:-1]
+    @property
+    def words(self) -> pl.Series:
+        """The tokens, by their ids."""
+        return pl.Series(["".join(self._words)]).str.split("\n").explode()[:-1]
+
+    def read(self, text: str, *, is_prose: bool = True) -> tuple[NDArray[np.int32], NDArray[np.void]]:
+        """The token ids and `SENTENCE` records of some paragraphs, one to a line. `DOCUMENT_END` follows a document.
+
+        Unless the text `is_prose`, each line is one sentence, and Chinese is not segmented.
+        """
+        codes, classes = read_characters(text)
+        ends = find_sentence_ends(codes, classes) if is_prose else np.zeros(0, np.int64)
+        if is_prose:
+            self._segment(codes, classes)
+        bounds, hashes, sentences, self._documents = _cut(codes, classes, ends, self._documents)
+        ids, fresh = self._numbering.add(hashes)
+        self._words.append(spell(_gather(codes, classes, bounds[fresh])))
         return ids, sentences
+
+    def _segment(self, codes: Codes, classes: Classes) -> None:
+        """Mark the characters that continue a Chinese word."""
+        places = np.flatnonzero(classes == HAN)
+        gaps = np.flatnonzero(np.diff(places) > 1) + 1
+        if len(gaps) + 1 >= len(places):
+            return
+        import rjieba
+
+        runs = np.insert(codes[places], gaps, ord("\n"))
+        text = spell(runs)
+        # The segmenter's dictionary is in the simplified script.
+        lengths = np.array(list(map(len, rjieba.cut(simplify(text)))))
+        starts = np.cumsum(lengths) - lengths
+        continues = np.ones(len(runs), np.bool_)
+        continues[starts] = False
+        classes[places[continues[runs != ord("\n")]]] = GLUED
+        words = zip(starts[lengths > 1].tolist(), lengths[lengths > 1].tolist(), strict=True)
+        self.segments.update(text[start : start + length] for start, length in words)
 
 
 def tokenise_terms(terms: Sequence[str]) -> tuple[pl.Series, NDArray[np.int32]]:
     """The tokens of all terms, as they would be inside a sentence, and how many each term has."""
     tokeniser = Tokeniser()
     # The opening word gives each term a space before it, and an empty term a sentence.
-    plain = (" ".join(unicodedata.normalize("NFC", term).split()) for term in terms)
-    ids, sentences = tokeniser.read("".join(f"x {term * (len(term) <= MAX_TERM)}{SENTENCE_END}" for term in plain))
+    plain = [term if term.isprintable() else " ".join(term.split()) for term in terms]
+    text = "".join([f"x {term}\n" if len(term) <= MAX_TERM else "x\n" for term in plain])
+    ids, sentences = tokeniser.read(text, is_prose=False)
     lengths = sentences["length"]
-    return pl.Series(tokeniser.words, dtype=pl.String).gather(np.delete(ids, np.cumsum(lengths) - lengths)), lengths - 1
+    return tokeniser.words.gather(np.delete(ids, np.cumsum(lengths) - lengths)), lengths - 1
 
 
-def _classify(character: str) -> int:
-    category = unicodedata.category(character)
-    if character in (SENTENCE_END, PARAGRAPH_END, DOCUMENT_END):
-        return _END
-    if character.isspace() and character != GLUE:
-        return _SPACE
-    if category == "Cc" or character in _INVISIBLE:
-        return _UNSEEN
-    if has_han(character):
-        return _HAN
-    if "0" <= character <= "9":
-        return _DIGIT
-    return _CASED if category in ("Lu", "Ll") else _LETTER if category[0] in "LNM" or character == "_" else _OTHER
-
-
-@kernel
-def _tidy(codes: Codes, table: NDArray[np.uint8]) -> tuple[Codes, NDArray[np.uint8]]:
-    """Single spaces, none at a sentence's ends, and nothing invisible. Three ends follow, to look ahead at."""
-    kept, classes = np.empty(len(codes) + 3, np.uint32), np.empty(len(codes) + 3, np.uint8)
-    size, last, spaced = 0, _END, False
-    for i in range(len(codes)):
-        code, kind = codes[i], table[codes[i]]
-        if kind == _SPACE:
-            spaced = last != _END
-        elif kind != _UNSEEN:
-            if spaced and kind != _END:
-                kept[size], classes[size] = 32, _SPACE
-                size += 1
-            elif kind == last == _HAN and codes[i - 1] == ord(GLUE):
-                kept[size], classes[size] = ord(GLUE), _SPACE
-                size += 1
-            kept[size], classes[size] = code, kind
-            size, last, spaced = size + 1, kind, False
-    kept[size : size + 3], classes[size : size + 3] = ord(SENTENCE_END), _END
-    return kept[: size + 3], classes[: size + 3]
-
-
-@njit(inline="always")
-def _after_run(codes: Codes, classes: NDArray[np.uint8], i: int) -> int:
+@inlined
+def _after_run(codes: Codes, classes: Classes, i: int) -> int:
     """Letters and digits. A comma may stand between opening digits: 1,000 and 1,3-butadiene."""
-    while classes[i] == _DIGIT:
-        i += 2 if codes[i + 1] == ord(",") and classes[i + 2] == _DIGIT else 1
-    while classes[i] >= _LETTER:
-        i += 1
-    return i
+    while classes[i] == DIGIT:
+        i += 2 if codes[i + 1] == ord(",") and classes[i + 2] == DIGIT else 1
+    others = bytes_below(classes, i, LETTER)
+    while not others:
+        i += 32
+        others = bytes_below(classes, i, LETTER)
+    return i + lowest_bit(others)
 
 
-@njit(inline="always")
+@inlined
 def _is_apostrophe(code: int) -> bool:
     return code == ord("'") or code == ord("’")
 
 
-@njit(inline="always")
-def _after_token(codes: Codes, classes: NDArray[np.uint8], i: int, spaced: bool) -> int:
+@inlined
+def _after_token(codes: Codes, classes: Classes, i: int, spaced: bool) -> int:
     end = i
-    while classes[end] == _CASED and codes[end + 1] == ord("."):  # U.S.
+    while codes[end + 1] == ord(".") and (classes[end] == UPPER or classes[end] == LOWER):  # U.S.
         end += 2
     if end - i >= 4:
         return end
-    if not spaced and _is_apostrophe(codes[i]) and codes[i + 1] == ord("s") and classes[i + 2] < _LETTER:
-        return i + 2
-    end = i + (spaced and codes[i] == ord("."))  # .NET
-    if classes[end] < _LETTER:
-        return i + 1
+    end = i
+    if classes[i] < LETTER:
+        if not spaced and _is_apostrophe(codes[i]) and codes[i + 1] == ord("s") and classes[i + 2] < LETTER:
+            return i + 2
+        end += 1
+        if not (spaced and codes[i] == ord(".") and classes[end] >= LETTER):  # .NET
+            return end
     while True:
         end = _after_run(codes, classes, end)
         joiner = codes[end]
-        if classes[end + 1] < _LETTER:
+        if joiner == 32:
+            return end
+        if classes[end + 1] < LETTER:
             break
-        inside = _is_apostrophe(joiner) and (codes[end + 1] != ord("s") or classes[end + 2] >= _LETTER)  # O'Brien
+        inside = _is_apostrophe(joiner) and (codes[end + 1] != ord("s") or classes[end + 2] >= LETTER)  # O'Brien
         if not (inside or joiner in (45, 46, 38, 0x2010, 0x2011)):  # wi-fi, node.js, AT&T
             return end
         end += 1
@@ -143,76 +150,66 @@ def _after_token(codes: Codes, classes: NDArray[np.uint8], i: int, spaced: bool)
     return end + (joiner == ord("+") or joiner == ord("#"))  # C#
 
 
+@inlined
+def _hash(codes: Codes, start: int, end: int) -> np.uint64:
+    code, done = weighted_sum(codes, start, end - start, _WEIGHTS, 0), LANES
+    while start + done < end:
+        code += weighted_sum(codes, start + done, end - start - done, _WEIGHTS, done)
+        done += LANES
+    return code
+
+
 @kernel
 def _cut(
-    codes: Codes, classes: NDArray[np.uint8], document: int
-) -> tuple[NDArray[np.int32], NDArray[np.uint64], NDArray[np.void]]:
-    """Each token's bounds and 64-bit hash, and the sentences."""
-    bounds, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
-    sentences = np.empty((classes == _END).sum() + 2 * len(codes) // MAX_SENTENCE + 1, SENTENCE)
-    count = closed = first = opening = i = 0
-    opens_paragraph, fingerprint = True, np.uint64(0)
-    while i < len(codes) - 2:
-        at_end, has_prefix = classes[i] == _END, classes[i] == _SPACE
-        end = i + 1 if at_end else _after_token(codes, classes, i + has_prefix, codes[i] == 32)
-        end = min(end, i + MAX_SENTENCE)
-        if count > first and (at_end or end - opening > MAX_SENTENCE):
-            record = sentences[closed]
-            record.length, record.document = count - first, document
-            record.opens_paragraph, record.hash = opens_paragraph, fingerprint
-            closed, first, opens_paragraph, fingerprint = closed + 1, count, False, np.uint64(0)
-            i += has_prefix
-        if at_end:
-            opens_paragraph |= codes[i] != ord(SENTENCE_END)
+    codes: Codes, classes: Classes, ends: NDArray[np.int64], document: int
+) -> tuple[NDArray[np.int32], NDArray[np.uint64], NDArray[np.void], int]:
+    """Each token's bounds and 64-bit hash, the sentences, and the number of the next document."""
+    size = len(codes) - LOOKAHEAD
+    bounds, hashes = np.empty((size, 2), np.int32), np.empty(size, np.uint64)
+    sentences = np.empty((classes == END).sum() + len(ends) + 2 * size // MAX_SENTENCE, SENTENCE)
+    count = closed = passed = long_end = i = 0
+    opens_paragraph = True
+    while i < size:
+        if classes[i] == END:
+            opens_paragraph = True
             document += codes[i] == ord(DOCUMENT_END)
-        else:
-            opening = i if count == first else opening
-            code = np.uint64(1)
-            for j in range(i, end):
-                code = (code + np.uint64(codes[j])) * _MULTIPLIER
-                code ^= code >> np.uint64(32)
+            i += 1
+            continue
+        while passed < len(ends) and ends[passed] <= i:
+            passed += 1
+        stop = ends[passed] if passed < len(ends) else size
+        i += classes[i] == SPACE
+        classes[i] = HAN if classes[i] == GLUED else classes[i]
+        first, last, fingerprint = count, i + MAX_SENTENCE, np.uint64(0)
+        while i < stop and classes[i] != END:
+            spaced = classes[i] == SPACE
+            end = long_end if i < long_end else min(_after_token(codes, classes, i + spaced, spaced), stop)
+            if end > last:
+                if count > first:
+                    break
+                end, long_end = last, end
+            code = _hash(codes, i, end) + np.uint64(classes[i] == GLUED)
             bounds[count, 0], bounds[count, 1], hashes[count] = i, end, code
-            fingerprint = (fingerprint ^ (fingerprint >> np.uint64(32)) ^ code) * _MULTIPLIER
-            count += 1
-        i = end
-    return bounds[:count], hashes[:count], sentences[:closed]
-
-
-@njit(inline="always")
-def _slot(code: np.uint64, known: NDArray[np.uint64], slots: NDArray[np.int32]) -> int:
-    slot = np.int64(code & np.uint64(len(slots) - 1))
-    while slots[slot] >= 0 and known[slots[slot]] != code:
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot  # type: ignore[return-value]
+            fingerprint = (fingerprint ^ (fingerprint >> np.uint64(32)) ^ code) * MULTIPLIER
+            count, i = count + 1, end
+        record = sentences[closed]
+        record.length, record.document = count - first, document
+        record.opens_paragraph, record.hash = opens_paragraph, fingerprint
+        closed, opens_paragraph = closed + 1, False
+    return bounds[:count], hashes[:count], sentences[:closed], document
 
 
 @kernel
-def _number(
-    hashes: NDArray[np.uint64], known: NDArray[np.uint64], slots: NDArray[np.int32]
-) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.uint64], NDArray[np.int32]]:
-    """The tokens' ids, the places of those that are new, and the hash table that has grown by them."""
-    ids, fresh = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int64)
-    before = size = len(known)
-    known = np.concatenate((known, hashes))
-    for i in range(len(hashes)):
-        if 2 * size >= len(slots):
-            slots = np.full(max(1024, 4 * len(slots)), -1, np.int32)
-            for word in range(size):
-                slots[_slot(known[word], known, slots)] = word
-        slot = _slot(hashes[i], known, slots)
-        if slots[slot] < 0:
-            slots[slot], known[size], fresh[size - before] = size, hashes[i], i
-            size += 1
-        ids[i] = slots[slot]
-    return ids, fresh[: size - before], known[:size].copy(), slots
-
-
-@kernel
-def _spell(codes: Codes, bounds: NDArray[np.int32]) -> Codes:
-    """The tokens' characters, with an end after each."""
-    spelled = np.full((bounds[:, 1] - bounds[:, 0] + 1).sum(), ord(SENTENCE_END), np.uint32)
+def _gather(codes: Codes, classes: Classes, bounds: NDArray[np.int32]) -> Codes:
+    """The tokens' characters, one token to a line."""
+    spelled = np.empty((bounds[:, 1] - bounds[:, 0] + 2).sum(), np.uint32)
     size = 0
     for start, end in bounds:
-        spelled[size : size + end - start] = codes[start:end]
-        size += end - start + 1
-    return spelled
+        spelled[size] = ord(GLUE)
+        size += classes[start] == GLUED
+        for i in range(start, end):
+            spelled[size] = codes[i]
+            size += 1
+        spelled[size] = ord("\n")
+        size += 1
+    return spelled[:size]
