@@ -4,9 +4,10 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from itertools import islice, pairwise
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar, cast
 
 from synet.errors import SynetError, require_extra
@@ -69,14 +70,29 @@ def run_jobs(
         yield from _run_on_ray(function, shared, jobs)
     elif len(jobs) == 1 or thread_count() == 1 or (holds_gil and len(jobs) < _JOBS_WORTH_PROCESSES):
         yield from (function(*shared, *job) for job in jobs)
-    elif holds_gil:
-        from loky import ProcessPoolExecutor
-
-        with ProcessPoolExecutor(thread_count(), env={"POLARS_MAX_THREADS": "1", "SYNET_THREADS": "1"}) as processes:
-            yield from _in_order((processes.submit(function, *shared, *job) for job in jobs), lambda job: job.result())
     else:
-        with ThreadPoolExecutor(thread_count()) as threads:
-            yield from _in_order((threads.submit(function, *shared, *job) for job in jobs), lambda job: job.result())
+        spread = _on_processes(function) if holds_gil else nullcontext(function)
+        with spread as call, ThreadPoolExecutor(thread_count()) as threads:
+            yield from _in_order((threads.submit(call, *shared, *job) for job in jobs), lambda job: job.result())
+
+
+@contextmanager
+def _on_processes(function: Callable[..., Result]) -> Iterator[Callable[..., Result]]:
+    """The function, for threads to call. One call at a time runs in this process, which has no start to wait for."""
+    from loky import ProcessPoolExecutor
+
+    here = Lock()
+
+    def call(*arguments: Any) -> Result:
+        if not here.acquire(blocking=False):
+            return cast(Result, processes.submit(function, *arguments).result())
+        try:
+            return function(*arguments)
+        finally:
+            here.release()
+
+    with ProcessPoolExecutor(thread_count() - 1, env={"POLARS_MAX_THREADS": "1", "SYNET_THREADS": "1"}) as processes:
+        yield call
 
 
 def _run_on_ray(
