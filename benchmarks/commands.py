@@ -24,7 +24,7 @@ def synet(*arguments, seconds: float = 3600, gigabytes: float = 16, check: bool 
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         while True:
             try:
-                output, messages = process.communicate(timeout=0.2)
+                output, messages = process.communicate(timeout=0.05)
                 break
             except subprocess.TimeoutExpired:
                 peak = max(peak, _resident(process))
