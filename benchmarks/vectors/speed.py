@@ -142,10 +142,11 @@ def approximate(options, _: Path) -> None:
         first, other = random.integers(len(real), size=(2, len(part)))
         near = lists.ids[first, random.integers(TOP, size=len(part))]
         part[:] = unit_rows(real.unit[first] + real.unit[near] / 2 + real.unit[other] / 2)
-    rows = random.choice(len(unit), 5000, replace=False)
-    ours, (found, _) = timed(search_approximately, unit, rows, TOP)
+    ours, (found, _) = timed(search_approximately, unit, np.arange(len(unit)), TOP)
+    rows = random.choice(len(unit), 20_000, replace=False)
     exact, (truth, _) = timed(search_exactly, unit, rows, TOP)
-    print(f"{len(rows):,} queries among {len(unit):,}: {ours:.0f} s with building the index, {exact:.0f} s exactly")
+    print(f"all {len(unit):,} lists: {ours:.0f} s with building the index; {len(rows):,} exact lists: {exact:.1f} s")
+    found = found[rows]
     for top in 10, TOP:
         print(f"recall of the first {top}: {recall(found[:, :top], truth[:, :top]):.4f}")
 

@@ -49,10 +49,12 @@ def test_any_size_with_twins_zeros_and_one_large_dimension(clustered, count, dim
 
 def test_the_approximate_search_finds_nearly_the_same(clustered):
     pytest.importorskip("faiss")
-    vectors = clustered(3000, 25)
-    rough, exact = (find_neighbours(vectors, top=10, exact=exact).ids for exact in (False, True))
-    assert (rough[:, :, None] == exact[:, None]).any(axis=1).mean() > 0.95
-    assert (rough != np.arange(3000)[:, None]).all()
+    vectors = clustered(8000, 25)
+    vectors.matrix[::500] = 0
+    rough, exact = (find_neighbours(vectors, top=10, exact=exact) for exact in (False, True))
+    assert (rough.ids[:, :, None] == exact.ids[:, None]).any(axis=1).mean() > 0.98
+    assert (rough.ids != np.arange(8000)[:, None]).all()
+    assert np.allclose(rough.scores, np.vecdot(vectors.unit[:, None], vectors.unit[rough.ids]), atol=1e-5)
 
 
 def test_the_command_without_avx_512_from_an_install_that_cannot_be_written(cli, clustered, tmp_path):

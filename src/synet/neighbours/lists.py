@@ -80,7 +80,7 @@ def nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None, device: 
             note(f"With {count:,} terms, {how}.")
     if not exact:
         require_extra("faiss", "An approximate search")
-    search = search_exactly if exact or count < 1000 else search_approximately
+    search = search_exactly if exact else search_approximately
     return Neighbours(*search(unit, np.arange(count), min(top, count - 1)))
 
 
