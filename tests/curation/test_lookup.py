@@ -115,6 +115,12 @@ def test_lookup_and_explain_load_no_heavy_library(project):
         assert loaded.isdisjoint({"numpy", "polars", "simplemma", "fastapi", "torch"})
 
 
+def test_the_command_previews_a_project_with_any_analyzer(project, cli):
+    project.decide("accept", "café", "bistro")
+    assert cli("preview", project.folder, "café", "cafe").stdout == "café → (bistro | café)\ncafe → cafe\n"
+    assert "bistro" in cli("preview", project.folder, "cafe", "--fold-accents").stdout
+
+
 @pytest.mark.parametrize("engine", [name for name, target in FORMATS.items() if target.ambiguous])
 def test_a_local_preview_equals_that_of_the_whole_export(project, engine):
     project.decide("accept", "Wi-Fi", "wireless")

@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -148,11 +149,18 @@ def preview(
     as_json: Json = False,
 ) -> None:
     """Show what a query will search for once the export is loaded in an engine."""
-    from synet.formats import Previewer
+    from synet.formats import Analyzer, Preview, Previewer
+    from synet.formats.reading import as_project
 
     analyzer = _analyzer(stemmer, stop_words, tokenizer, keep_case, fold_accents)
     synonyms = _source(source, source_format, term_columns, id_column, header, language)
-    for found in map(Previewer(synonyms, target, analyzer=analyzer, ambiguous=ambiguous).preview, queries):
+    project = as_project(synonyms)
+    preview_one: Callable[[str], Preview]
+    if project and analyzer == Analyzer() and ambiguous is None:
+        preview_one = partial(project.preview, format=target)
+    else:
+        preview_one = Previewer(synonyms, target, analyzer=analyzer, ambiguous=ambiguous).preview
+    for found in map(preview_one, queries):
         if as_json:
             parts, losses = [part.terms for part in found.parts], [asdict(loss) for loss in found.losses]
             print_json([{"query": found.query, "finds": found.finds, "parts": parts, "losses": losses}])
