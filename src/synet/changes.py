@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from synet.formats import read_source
+from synet.memory import collecting_seldom
 from synet.records import Rule, SynonymSet
 from synet.store.identity import alike_sets
 
@@ -25,6 +26,7 @@ class Change:
     removed: tuple[str, ...]
 
 
+@collecting_seldom()
 def diff(old: Any, new: Any) -> list[Change]:
     """Compare two of: a project, its folder, a `Thesaurus`, or whatever `read_synonyms` takes. Order is ignored."""
     before, after = read_source(old), read_source(new)

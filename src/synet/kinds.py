@@ -35,7 +35,7 @@ def kind_of(first: str, second: str) -> Kind:
         letters = iter(long)
         return "abbreviation" if all(character in letters for character in short) else "synonym"
     plain_short, plain_long = (re.sub(r"\W", "", without_accents(fold(term))) for term in (short, long))
-    if looks_short(short.replace(" ", "")) and (abbreviation_fit(short, long) >= 0.4 or short.isupper()):
+    if looks_short(short.replace(" ", "")) and (short.isupper() or abbreviation_fit(short, long) >= 0.4):
         return "abbreviation" if len(plain_long) > len(plain_short) + 2 else "spelling"
     close = Levenshtein.distance(plain_short, plain_long) <= min(3, (len(plain_long) + 2) // 4)
     return "spelling" if close else "synonym"

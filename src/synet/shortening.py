@@ -28,6 +28,9 @@ def abbreviation_fit(short: str, long: str) -> float:
     words = [word.lower() for word in _PART.findall(without_accents(long))]
     if len(letters) < 2 or not words or len(words) > 24 or len(long) < len(short) + 3 or short in long.split():
         return 0.0
+    rest = iter("".join(words))
+    if not all(letter in rest for letter in letters):
+        return 0.0
 
     @cache
     def cost(letter: int, word: int, offset: int) -> float:

@@ -1,10 +1,12 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from synet.corpus import build_corpus, build_stream, index
+from synet.pairs.overlap import count_overlap
 from synet.support import find_contexts, find_support
 
 WORDS = ["red", "fox", "US", "us", "sly", "den"]
@@ -62,6 +64,14 @@ def test_counts_and_contexts(corpus, lines, terms):
     for term, contexts in zip(terms, find_contexts(corpus, terms, 4), strict=True):
         assert len({one.text for one in contexts}) == min(4, sum(bool(mentions(term, line)) for line in lines))
         assert all(one.text[slice(*one.span)].lower() == term.lower() for one in contexts)
+
+
+@given(terms=st.lists(TERMS, min_size=3, max_size=3), pairs=st.lists(st.tuples(*[st.integers(0, 2)] * 2), min_size=1))
+def test_overlap_counts_the_documents_that_have_both_terms(corpus, lines, terms, pairs):
+    having = [{line for line in lines if mentions(term, line)} for term in terms]
+    _, passages, shared = count_overlap(corpus, terms, np.array(pairs))
+    assert passages.tolist() == list(map(len, having))
+    assert shared.tolist() == [len(having[first] & having[second]) for first, second in pairs]
 
 
 def test_a_chinese_term_is_found_wherever_the_segmenter_cuts(tmp_path):

@@ -18,6 +18,7 @@ from synet.formats.plan import Senses
 from synet.formats.reading import as_project, name_of, read_into
 from synet.formats.writing import format_name, is_ours
 from synet.impact import QueryLog, measure_impact
+from synet.memory import collecting_seldom
 from synet.progress import note
 from synet.records import Thesaurus
 
@@ -63,6 +64,7 @@ class Audit:
         return []
 
 
+@collecting_seldom()
 def audit(
     source: Any,
     *,

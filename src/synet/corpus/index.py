@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -105,9 +106,10 @@ class Corpus:
         """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
         return sum(self.scan(count_mentions, self.lexicon(terms)), np.zeros(len(terms), np.int64))
 
-    def scan(self, kernel: Callable[..., Result], *arguments: Any) -> Iterator[Result]:
-        """`kernel(text, *arguments, first sentence, end sentence)` for each worker's share of the sentences."""
-        return run_jobs(_scan_range, (self, kernel, *arguments), split_range(len(self), 100_000))
+    def scan(self, kernel: Callable[..., Result], *arguments: Any, block: int | None = None) -> Iterator[Result]:
+        """`kernel(text, *arguments, first sentence, end sentence)` for each `block` of sentences, or each worker."""
+        ranges = list(pairwise([*range(0, len(self), block), len(self)])) if block else split_range(len(self), 100_000)
+        return run_jobs(_scan_range, (self, kernel, *arguments), ranges)
 
     def _token_lists(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
         first = np.asarray(starts, np.int64)

@@ -17,7 +17,7 @@ from synet.files import StrPath
 from synet.simd import kernel
 from synet.words import has_han
 
-_BLOCK = 1 << 17
+_BLOCK = 1 << 16
 
 
 class TermStream:
@@ -69,9 +69,7 @@ def build_stream(
 
     def blocks(terms: list[str]) -> Iterator[tuple[NDArray[np.int32], NDArray[np.int64]]]:
         lexicon, recuts = corpus.lexicon(terms), np.array([term in is_given for term in terms], np.bool_)
-        for start in range(0, len(corpus), _BLOCK):
-            stop = min(start + _BLOCK, len(corpus))
-            yield _read_terms(corpus.text, lexicon, recuts, glued, word_of_token, len(words), start, stop)
+        return corpus.scan(_read_terms, lexicon, recuts, glued, word_of_token, len(words), block=_BLOCK)
 
     def count(terms: list[str]) -> NDArray[np.int64]:
         size = len(words) + len(terms)

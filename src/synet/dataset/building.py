@@ -16,6 +16,7 @@ from synet.dataset.json_groups import read_group_splits
 from synet.dataset.sampling import SPLITS, Leg, sample_triples
 from synet.errors import SynetError
 from synet.files import StrPath, check_output, write_atomically
+from synet.memory import collecting_seldom
 from synet.progress import note
 from synet.records import Support, SynonymSet, Triple
 from synet.support import find_support
@@ -44,6 +45,7 @@ class Dataset:
         return [{"split": s, "total": n.total(), "positive": n[1], "negative": n[0]} for s, n in labels.items()]
 
 
+@collecting_seldom()
 def build_dataset(
     groups: Iterable[Any] | StrPath,
     corpus: Any,

@@ -57,6 +57,7 @@ class VectorCache:
             with self._lock, connection as database, database:
                 database.execute("PRAGMA synchronous = OFF")  # a cache is not worth waiting for the disk
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+                database.execute("BEGIN")  # or each lookup would take the file's lock anew
                 yield database
         except sqlite3.Error as error:
             place = self.path or "the temporary folder"

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from synet.errors import SynetError
+from synet.memory import collecting_seldom
 from synet.similar import Method, Similar
 from synet.vectors.space import plain
 
@@ -71,6 +72,7 @@ class Gold:
     antonyms: Mapping[str, set[str]] = field(default_factory=dict)
 
     @classmethod
+    @collecting_seldom()
     def read(cls, source: Any) -> "Gold":
         """From a WordNet database folder, or from anything that `read_synonyms` takes."""
         from synet.dataset import read_wordnet, read_wordnet_antonyms
@@ -112,6 +114,7 @@ def summarise(scores: Mapping[str, np.ndarray], cosine: Mapping[str, np.ndarray]
     return summary
 
 
+@collecting_seldom()
 def evaluate_ranking(
     similar: Similar, gold: Gold, methods: Sequence[Method], *, split: Split = "all", words: int = QUERY_WORDS
 ) -> list[dict[str, Any]]:

@@ -1,11 +1,9 @@
 """What readers and writers share: entries (sets and rules), their ids and order, and notes on what went astray."""
 
-import gc
 import hashlib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -111,18 +109,6 @@ class Concept:
             source=reading.source,
             line=self.line,
         )
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Entries hold no cycles, yet searching them for cycles as they pile up would take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def squeeze(term: str) -> str:

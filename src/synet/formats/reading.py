@@ -11,8 +11,9 @@ from typing import Any
 from synet.errors import InputError, SynetError
 from synet.files import StrPath, open_bytes, open_text, suffix
 from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
-from synet.formats.entries import SIGNATURE, Entry, Reading, collector_paused
+from synet.formats.entries import SIGNATURE, Entry, Reading
 from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_workbook
+from synet.memory import collecting_seldom
 from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -97,7 +98,7 @@ def name_of(source: Any) -> str:
     return str(source) if is_path(source) else "the given synonyms"
 
 
-@collector_paused()
+@collecting_seldom()
 def read_into(reading: Reading, source: Any) -> Thesaurus:
     """Read a source, and leave the flaws of its syntax in `reading`."""
     if isinstance(source, Thesaurus):

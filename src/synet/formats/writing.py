@@ -12,10 +12,11 @@ from synet.errors import SynetError
 from synet.files import StrPath, check_output, write_atomically
 from synet.formats import engines, lexicons, postgres, querqy, skos, solr, structured, tables
 from synet.formats.analysis import POSTGRES_STOP_WORDS, Analyzer
-from synet.formats.entries import MADE_UP, SIGNATURE, Loss, collector_paused, in_order, tidy
+from synet.formats.entries import MADE_UP, SIGNATURE, Loss, in_order, tidy
 from synet.formats.plan import Ambiguous, Check, Export
 from synet.formats.reading import as_project, read_source, read_synonyms
 from synet.formats.sheets import read_workbook, write_workbook
+from synet.memory import collecting_seldom
 from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
@@ -146,7 +147,7 @@ def write_synonyms(
     return losses
 
 
-@collector_paused()
+@collecting_seldom()
 def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
     """What `write_synonyms` would write, and what it would return."""
     format = format_name(format)

@@ -17,11 +17,15 @@ def count_overlap(
     corpus: Corpus, terms: Sequence[str], pairs: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
     """Each term's mentions and passages, and for each row of two term numbers the passages that have both."""
-    order = np.argsort(pairs[:, 0], kind="stable")
-    starts = np.searchsorted(pairs[order, 0], np.arange(len(terms) + 1))
+    # A pair is checked in each passage that has its first term, so the longer one, which is mostly the rarer, is first.
+    lengths = np.array(list(map(len, terms)))[pairs]
+    firsts, seconds = np.where(lengths[:, :1] < lengths[:, 1:], pairs[:, ::-1], pairs).astype(np.int64).T
+    distinct, places = np.unique(firsts * len(terms) + seconds, return_inverse=True)
+    owners, partners = np.divmod(distinct, len(terms))
+    starts = np.searchsorted(owners, np.arange(len(terms) + 1))
     lexicon = corpus.lexicon(terms)
-    mentions, passages, shared = _count(corpus.text, lexicon, corpus.sentence_documents, starts, pairs[order, 1])
-    return mentions, passages, shared[np.argsort(order)]
+    mentions, passages, shared = _count(corpus.text, lexicon, corpus.sentence_documents, starts, partners)
+    return mentions, passages, shared[places]
 
 
 @kernel

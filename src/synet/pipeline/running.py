@@ -9,6 +9,7 @@ from typing import Any
 from synet.corpus import Corpus, Source, build_corpus
 from synet.impact import QueryLog, measure_impact
 from synet.keys import digest
+from synet.memory import collecting_seldom
 from synet.pairs import adopt_spellings, find_guarded, known_pairs
 from synet.pipeline.finding import Finder, with_support
 from synet.pipeline.settings import Settings
@@ -21,6 +22,7 @@ from synet.verifier import load_verifier
 from synet.words import fold, has_han
 
 
+@collecting_seldom()
 def run(
     folder: Path,
     sources: Source | Corpus | None,

@@ -1,7 +1,5 @@
 """A project's derived files: each stage's result in a folder of its own, under a key of its inputs and settings."""
 
-import ctypes
-import platform
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from synet.keys import digest
+from synet.memory import return_free_memory
 from synet.progress import note
 
 _PACKAGE = Path(__file__).parent.parent
@@ -20,12 +19,6 @@ _PACKAGE = Path(__file__).parent.parent
 def code_key() -> str:
     """Changes with synet's code and models, so that no upgrade is answered from an older one's cache."""
     return digest(*sorted(path for path in _PACKAGE.rglob("*.*") if path.suffix in (".py", ".xz", ".npz", ".json")))
-
-
-def _return_free_memory() -> None:
-    """glibc keeps what earlier stages freed, hundreds of megabytes, unless it is asked to give it back."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Stages:
@@ -48,7 +41,7 @@ class Stages:
         if not self.are_whole({name: key}):
             self.clear(*feeds, name)
             folder.mkdir(parents=True)
-            _return_free_memory()
+            return_free_memory()
             with self.timed(name, title):
                 build(folder)
             # The key is written last: a stage that was cut short has none, and runs again.

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from synet.files import StrPath
+from synet.memory import collecting_seldom
 from synet.records import Pair, Rule, SynonymSet
 from synet.store.database import get_setting, open_project, put_setting, reading, writing
 from synet.store.identity import assign_ids
@@ -58,13 +59,12 @@ def save_run(
     The sets and statuses may be those of any threshold: `threshold` is laid over them. `guarded` names the terms of
     suggested pairs that are common words too, for the sets that a lower threshold or a decision makes of them.
     """
-    from synet.formats.entries import collector_paused
 
     threshold, folder, sets = check_threshold(threshold), open_project(folder), list(sets)
     # The rows are made before the file is locked, so that a curator at work waits as little as possible.
-    with collector_paused():
+    with collecting_seldom():
         tables = _make_rows(sets, pairs, list(rules), guarded)
-    with collector_paused(), writing(folder) as db:
+    with collecting_seldom(), writing(folder) as db:
         db.execute(_ROOMY_CACHE)
         made = lift_layers(db)
         old = [load_set(*row) for row in db.execute(f"SELECT {SET_COLUMNS} FROM sets")]
@@ -81,9 +81,8 @@ def save_run(
 
 def set_threshold(folder: StrPath, threshold: float, *, refresh: bool = True) -> None:
     """Accept the last run's found pairs from another probability up, as if it had been saved with that threshold."""
-    from synet.formats.entries import collector_paused
 
-    with collector_paused(), writing(Path(folder)) as db:
+    with collecting_seldom(), writing(Path(folder)) as db:
         if get_setting(db, "threshold", threshold) != check_threshold(threshold):
             db.execute(_ROOMY_CACHE)
             lay_layers(db, float(threshold), lift_layers(db))
