@@ -19,7 +19,7 @@ PARAGRAPHS = [
     "An open ( bracket stays open. |This is another sentence.",
     "It is written in .NET and node.js. |Call Console.ReadLine() in version 3.11.",
     "It was built in 1850.[12][13] |It fell in 1900.:7–9 |Nothing is left.",
-    "He was made coach.|The team won.",
+    "He was made coach.|The team won in 1981.|It then fell.",
     "4.1.3. Operators",
     "Wait... what? |Nothing.",
     "唐．李白〈靜夜思〉：「床前明月光。疑是地上霜。」|也作「夜思」。|好嗎？|好！",

@@ -18,6 +18,7 @@ TOPICS = [
     ("drive road engine wheel garage fuel", ["car", "automobile"]),
     ("patient clinic nurse fever treat ward", ["doctor", "physician"]),
     ("sit cushion lounge nap leather room", ["sofa", "couch"]),
+    ("letter vowel accent alphabet sound script", ["ê", "ë"]),
 ]
 
 
@@ -57,6 +58,7 @@ def test_neighbours_are_suggested_and_respellings_accepted(plain):
     statuses = {frozenset((pair.left, pair.right)): pair.status for pair in plain.pairs()}
     assert statuses[frozenset(("colour", "color"))] == "accepted"
     assert statuses[frozenset(("sofa", "couch"))] == "suggested"
+    assert statuses.get(frozenset(("ê", "ë"))) != "accepted"
     assert statuses[frozenset(("kneecap", "patella"))] == "accepted"
 
 

@@ -141,7 +141,7 @@ def _after_closers(codes: Codes, classes: Classes, i: int) -> int:
 @inlined
 def _is_end(codes: Codes, classes: Classes, stop: int, after: int) -> bool:
     if classes[after] != SPACE:  # Scraped text loses some spaces.
-        return classes[stop - 1] == LOWER and _opens_sentence(codes, classes, after)
+        return classes[stop - 1] in (LOWER, DIGIT) and _opens_sentence(codes, classes, after)
     first = after + 1
     while classes[first] == OPENER or classes[first] == QUOTE:
         first += 1

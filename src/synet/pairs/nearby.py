@@ -32,7 +32,9 @@ def respelled_pairs(vectors: "Vectors", neighbours: "Neighbours") -> list[Pair]:
     """English terms that differ by a regular respelling and are each other's near neighbours: colour and color."""
     groups = defaultdict(list)
     for row, term in enumerate(vectors.terms):
-        groups[respelling_key(term)].append(row)
+        # A text that speaks of letters means different ones by ê and ë.
+        if len(key := respelling_key(term)) > 2:
+            groups[key].append(row)
     near = neighbours.ids[:, :_RESPELLING_RANK]
     rows = (pair for group in groups.values() for pair in combinations(group, 2))
     terms = ((vectors.terms[a], vectors.terms[b]) for a, b in rows if a in near[b] and b in near[a])
