@@ -57,7 +57,9 @@ def aligned(shape: tuple[int, ...], dtype: Any = np.float32) -> np.ndarray:
 
 
 def padded(matrix: np.ndarray) -> np.ndarray:
-    """An aligned float32 copy whose rows are filled with zeros to a whole number of vectors."""
+    """Aligned float32 rows, filled with zeros to a whole number of vectors: a copy, unless the matrix is so already."""
+    if matrix.dtype == np.float32 and matrix.flags.carray and matrix.ctypes.data % 64 == matrix.shape[1] % LANES == 0:
+        return matrix
     copy = aligned((len(matrix), -(-matrix.shape[1] // LANES) * LANES))
     copy[:, : matrix.shape[1]] = matrix
     return copy

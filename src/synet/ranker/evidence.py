@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from synet.files import StrPath
+from synet.memory import return_free_memory
 from synet.neighbours.intimacy import pair_cosines
 from synet.neighbours.lists import Neighbours, nearest_rows
 from synet.ranker.spelling import spelling_candidates
 from synet.ranker.usage import count_joins
+from synet.simd import LANES, aligned
 from synet.vectors import Vectors
 from synet.vectors.skipgram import train_skipgram
 from synet.vectors.space import load_array, save_arrays, unit_rows
@@ -106,10 +108,9 @@ def assemble_evidence(
     """The rest of `gather_evidence`, once the terms have their vectors."""
     topic = _centred(vectors.unit)
     parts = [topic, place, None if encoded is None else _condensed(encoded)]
-    blend = np.hstack([part for part in parts if part is not None])
+    blend = _blended([part for part in parts if part is not None])
     del parts
-    for start in range(0, len(blend), _BLOCK):  # In place: this is the largest array of a run.
-        blend[start : start + _BLOCK] = unit_rows(blend[start : start + _BLOCK])
+    return_free_memory()
     nearest = nearest_rows(blend, _BLEND_TOP)
 
     alike = np.array(list(spelling_candidates(vectors.terms)), np.int32).reshape(-1, 2)
@@ -126,6 +127,16 @@ def assemble_evidence(
         counts, joins = np.asarray(stream.counts)[ids], count_joins(stream, rows, nearest.ids)
         stream.release()
     return Evidence(vectors, neighbours, topic, nearest.ids, nearest.scores, links, encoded, place, counts, joins)
+
+
+def _blended(parts: list[np.ndarray]) -> np.ndarray:
+    """The parts side by side at unit length. This is a run's largest array, so it is laid out to need no copy."""
+    width = sum(part.shape[1] for part in parts)
+    blend = aligned((len(parts[0]), -(-width // LANES) * LANES))
+    for start in range(0, len(blend), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        blend[rows, :width] = unit_rows(np.hstack([part[rows] for part in parts]))
+    return blend
 
 
 def _stream_ids(vectors: Vectors, stream: "TermStream") -> np.ndarray:

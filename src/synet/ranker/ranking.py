@@ -13,6 +13,7 @@ from Stemmer import Stemmer
 
 from synet.errors import InputError
 from synet.files import StrPath, write_atomically
+from synet.memory import return_free_memory
 from synet.neighbours import Neighbours, find_neighbours
 from synet.progress import bar, note
 from synet.ranker.evidence import Evidence, gather_evidence
@@ -188,5 +189,6 @@ def build_ranking(
     load_model(vectors.language)
     evidence = gather_evidence(vectors, neighbours, stream, encoder, pairs=pairs, reproducible=reproducible)
     ranking = Ranking(evidence, None if encoder is None else encoder.name, encoder)
+    return_free_memory()
     ranking.save(folder)
     return ranking
