@@ -1,22 +1,35 @@
 """Every query's highest dot products, without ever holding the matrix of all of them.
 
-With AVX-512 VNNI, an 8-bit product screens the rows, and only those that might beat a query's current worst neighbour
-are scored in float32. Elsewhere BLAS scores a tile at a time. Both feed the same heaps.
+With AVX-512 VNNI, an 8-bit product screens the rows, and only those that might be among a query's best are scored in
+float32. Elsewhere BLAS scores a tile at a time. Both feed the same heaps.
 """
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from synet import simd
 from synet.progress import bar
-from synet.simd import LANES, above, add_byte_products, add_product, as_floats, kernel, load, registers, spread, total
+from synet.simd import (
+    LANES,
+    above,
+    add_byte_products,
+    add_product,
+    as_floats,
+    inlined,
+    kernel,
+    load,
+    registers,
+    spread,
+    total,
+)
 from synet.workers import run_jobs
 
 _BLOCK = 768
-"""Queries in one job."""
+"""Queries in one job, and a whole number of panels."""
 _QUERIES, _VECTORS = 6, 4
 """The tile of sums that stays in registers: 6 queries by 4 vectors of 16 rows."""
 _SUMS, _PANEL = _QUERIES * _VECTORS, _VECTORS * LANES
@@ -25,6 +38,7 @@ _TILE = 512
 _KEY_STEPS = float(1 << 29)
 _FEW_QUERIES = 300
 """Below this, rounding all rows to 8 bits takes longer than it saves."""
+_BISECTIONS = 11
 _MARGIN = 4.5 / 12**0.5
 """How many standard deviations of rounding error the screen allows for, in units of a row's rounding step."""
 
@@ -55,7 +69,7 @@ def _search_block(search: Search, rows: np.ndarray, top: int) -> tuple[np.ndarra
     return ~keys.astype(np.int32), ((keys >> 32) / _KEY_STEPS - 2).astype(np.float32)
 
 
-@kernel
+@inlined
 def _offer(heaps: np.ndarray, query: int, row: int, score: float) -> float:
     """Put a row in a query's min-heap if it beats the worst there, and return the worst score that is left.
 
@@ -102,16 +116,20 @@ def _scan_tile(tile: np.ndarray, start: int, rows: np.ndarray, heaps: np.ndarray
 def _screened_search(unit: np.ndarray) -> Search:
     count, quads = len(unit), -(-unit.shape[1] // 4)
     panels = -(-count // _PANEL)
-    exact = simd.padded(unit)
-    steps = np.zeros(panels * _PANEL, np.float32)
-    steps[:count] = np.maximum(np.maximum(unit.max(axis=1), -unit.min(axis=1)), 1e-6) / 127
-    signed = np.zeros((panels * _PANEL, quads * 4), np.int8)
-    for start in range(0, count, _BLOCK):
-        block = slice(start, min(start + _BLOCK, count))
-        signed[block, : unit.shape[1]] = np.rint(unit[block] / steps[block, None])
-    # One operand of the byte product is unsigned: the rows are shifted by 128, and each sum starts with the amends.
+    steps, signed = np.zeros(panels * _PANEL, np.float32), np.zeros((panels * _PANEL, quads * 4), np.int8)
     packed = simd.aligned((panels, quads, _PANEL), np.int32)
-    packed[:] = (signed.view(np.uint8) ^ 128).view(np.int32).reshape(panels, _PANEL, quads).transpose(0, 2, 1)
+
+    def round_rows() -> None:
+        for start in range(0, count, _BLOCK):
+            block = slice(start, min(start + _BLOCK, count))
+            steps[block] = np.maximum(np.abs(unit[block]).max(axis=1), 1e-6) / 127
+            signed[block, : unit.shape[1]] = np.rint(unit[block] / steps[block, None])
+            # One operand of the byte product is unsigned: rows are shifted by 128, and each sum starts with the amends.
+            shifted = (signed[start : start + _BLOCK].view(np.uint8) ^ 128).view(np.int32).reshape(-1, _PANEL, quads)
+            packed[start // _PANEL :][: len(shifted)] = shifted.transpose(0, 2, 1)
+
+    jobs: list[Callable[[], Any]] = [partial(simd.padded, unit), round_rows]
+    exact, _ = simd.on_threads(lambda job: job(), jobs)
     return partial(_search_screened, packed, steps, exact, signed)
 
 
@@ -138,16 +156,24 @@ def _screen(
     heaps: np.ndarray,
 ) -> None:
     """Run a block of queries past every panel of 64 rows. `packed` is (panels, quads of dimensions, 64)."""
-    quads, width = packed.shape[1], exact.shape[1]
+    quads, top = packed.shape[1], heaps.shape[1] - 1
+    # Rows that pass wait with bounds on their scores. Most are outdone before they would be scored in float32.
+    room = 2 * top + 3 * _PANEL
+    lows, highs = np.empty((len(rows), room), np.float32), np.empty((len(rows), room), np.float32)
+    waiting, sizes = np.empty((len(rows), room), np.int32), np.zeros(len(rows), np.int64)
+    candidates = lows, highs, waiting
     worst = np.full(len(rows), -2, np.float32)
-    query_steps = steps[rows]
+    query_steps, margins, least = steps[rows], np.empty_like(worst), np.empty_like(worst)
     products = np.empty((_QUERIES, _PANEL), np.int32)
     for turn in range(len(packed)):
         # Neighbours tend to be about as frequent as their term, so a search that spreads out from the queries' own
-        # rows finds good ones early, and spares the heaps many that would only be replaced.
+        # rows finds good ones early, and spares it many that would only be replaced.
         panel = (rows[0] // _PANEL + (-turn // 2 if turn % 2 else turn // 2)) % len(packed)
         start = panel * _PANEL
         panel_step = steps[start : start + _PANEL].max()
+        for query in range(len(rows)):
+            margins[query] = np.float32(_MARGIN) * np.sqrt(query_steps[query] ** 2 + panel_step * panel_step)
+            least[query] = (worst[query] - margins[query]) / query_steps[query]
         for first in range(0, len(rows), _QUERIES):
             sums = registers(_SUMS, spread(0))
             for q in range(_QUERIES):
@@ -164,18 +190,59 @@ def _screen(
                 simd.store(products, v * LANES, sums[v])
 
             for query in range(first, min(first + _QUERIES, len(rows))):
-                step = query_steps[query]
-                margin = np.float32(_MARGIN) * np.sqrt(step * step + panel_step * panel_step)
-                needed, hits = spread((worst[query] - margin) / step), 0
+                needed, hits = spread(least[np.uint64(query)]), 0
                 for lane in range(0, _PANEL, LANES):
                     product = as_floats(load(products, (query - first) * _PANEL + lane))
                     hits |= above(add_product(spread(0.0), product, load(steps, start + lane)), needed) << lane
+                if not hits:
+                    continue
+                step, margin = query_steps[query], margins[query]
                 while hits:
-                    row = start + simd.lowest_bit(hits)
+                    column = simd.lowest_bit(hits)
                     hits &= hits - 1
-                    if row < len(exact) and row != rows[query]:
-                        dot = spread(0.0)
-                        for lane in range(0, width, LANES):
-                            ours = load(exact_queries, query * width + lane)
-                            dot = add_product(dot, ours, load(exact, row * width + lane))
-                        worst[query] = _offer(heaps, query, row, total(dot))
+                    row, size = start + column, sizes[query]
+                    score = np.float32(products[query - first, column]) * steps[row] * step
+                    lows[query, size], highs[query, size] = score - margin / 2, score + margin
+                    waiting[query, size] = row
+                    sizes[query] += row < len(exact) and row != rows[query]
+                if sizes[query] > room - _PANEL:
+                    sizes[query], worst[query] = _prune(candidates, query, sizes[query], top, worst[query])
+                    if sizes[query] > room - 2 * _PANEL:  # Too many are nearly tied.
+                        scored = _rescore(exact, exact_queries, query, waiting, sizes[query], heaps)
+                        sizes[query], worst[query] = 0, max(worst[query], scored)
+    for query in range(len(rows)):
+        size, _ = _prune(candidates, query, sizes[query], top, worst[query])
+        _rescore(exact, exact_queries, query, waiting, size, heaps)
+
+
+@inlined
+def _prune(candidates: tuple[np.ndarray, ...], query: int, size: int, top: int, worst: float) -> tuple[Any, Any]:
+    """Raise `worst` to about what `top` candidates are sure to reach, and drop those that cannot reach it."""
+    lows, highs, waiting = candidates
+    reached, beyond = np.float32(worst), np.float32(1)
+    for _ in range(_BISECTIONS):
+        middle, count = (reached + beyond) * np.float32(0.5), np.int32(0)
+        for i in range(np.uint64(size)):
+            count = np.int32(count + np.int32(lows[query, i] >= middle))
+        reached, beyond = (middle, beyond) if count >= top else (reached, middle)
+    kept = np.uint64(0)
+    for i in range(np.uint64(size)):
+        high = highs[query, i]
+        lows[query, kept], highs[query, kept], waiting[query, kept] = lows[query, i], high, waiting[query, i]
+        kept += np.uint64(high >= reached)
+    return np.int64(kept), reached
+
+
+@inlined
+def _rescore(
+    exact: np.ndarray, queries: np.ndarray, query: int, waiting: np.ndarray, size: int, heaps: np.ndarray
+) -> float:
+    """Offer the waiting rows to the query's heap with their float32 scores, and return its worst."""
+    width, worst = exact.shape[1], -2.0
+    for i in range(size):
+        row, soon, dot = waiting[query, i], waiting[query, min(i + 4, size - 1)], spread(0.0)
+        for lane in range(0, width, LANES):
+            simd.prefetch(exact, soon * width + lane)
+            dot = add_product(dot, load(queries, query * width + lane), load(exact, row * width + lane))
+        worst = _offer(heaps, query, row, total(dot))
+    return worst
