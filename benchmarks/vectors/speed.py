@@ -1,4 +1,7 @@
-"""`embed`, `neighbours` and intimacy, each beside its peer: `python -m benchmarks.vectors.speed STEP`."""
+"""`embed`, `neighbours` and intimacy, each beside its peer: `python -m benchmarks.vectors.speed STEP`.
+
+faiss's BLAS may not recognise a new processor. Name its best kernel, as in OPENBLAS_CORETYPE=SkylakeX for AVX-512.
+"""
 
 import argparse
 import subprocess
