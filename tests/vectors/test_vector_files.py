@@ -59,6 +59,13 @@ def test_what_is_written_is_read(tmp_path_factory, matrix, name):
     assert (read_vectors(path).matrix == matrix).all()
 
 
+@pytest.mark.parametrize("values", [b"i_S@", b"i_S@i_S@", b"\n_S@"])
+def test_floats_that_look_like_text_are_read_as_floats(tmp_path, values):
+    matrix = np.frombuffer(values, "<f4")[None]
+    write_vectors(Vectors(["one"], matrix), tmp_path / "v.bin")
+    assert (read_vectors(tmp_path / "v.bin").matrix == matrix).all()
+
+
 def test_a_glove_term_may_hold_spaces(tmp_path):
     (tmp_path / "glove.txt").write_text("the 1 2\n. . . 3 4\n")
     assert read_vectors(tmp_path / "glove.txt").terms == ["the", ". . ."]

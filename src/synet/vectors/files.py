@@ -84,9 +84,14 @@ def _checked(dimensions: int, path: StrPath) -> int:
 
 
 def _is_binary(records: bytes, dimensions: int) -> bool:
-    """Text has printable numbers after its first term, and no control codes anywhere."""
-    values = re.split(rb"[ \t]", records.lstrip(), maxsplit=1)[-1][: 4 * dimensions]
-    return bool(re.search(rb"[\x00-\x08\x0e-\x1f]", records[:4096]) or not re.split(rb"[\r\n]", values)[0].isascii())
+    """Text has printable numbers after its first term, and no control codes anywhere.
+
+    The bytes of a few floats can be printable by chance. Then they are no numbers, and fill a record exactly.
+    """
+    values, size = re.split(rb"[ \t]", records.lstrip(), maxsplit=1)[-1], 4 * dimensions
+    line = re.split(rb"[\r\n]", values[:size])[0]
+    fills_record = values[size : size + 1] == b"\n" and not re.fullmatch(rb"(?i)(?:[-+.,\de\s]|nan|inf)+", line)
+    return fills_record or not line.isascii() or bool(re.search(rb"[\x00-\x08\x0e-\x1f]", records[:4096]))
 
 
 def _read_binary(stream: BufferedReader, count: int, dimensions: int, path: StrPath) -> tuple[list[str], np.ndarray]:
