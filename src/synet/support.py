@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from synet.corpus import Corpus
 from synet.corpus.filters import Filter, build_filter, may_hold
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
-from synet.corpus.numbering import Numbering, Slots, number_of
+from synet.corpus.numbering import MULTIPLIER, Numbering, Slots, pair_number
 from synet.records import Context, Support
 from synet.simd import inlined, kernel
 
@@ -24,7 +24,7 @@ def find_support(corpus: Corpus, pairs: Sequence[tuple[str, str]], limit: int = 
     ids, fresh = Numbering().add(np.fromiter(map(hash, terms), np.int64, len(terms)).view(np.uint64))
     firsts, seconds = ids[::2], ids[1::2]
     distinct = Numbering()
-    numbers, _ = distinct.add(firsts.astype(np.uint64) << 32 | seconds.astype(np.uint64))
+    numbers = distinct.add_pairs(firsts, seconds)
     possible = build_filter(np.minimum(firsts, seconds), np.maximum(firsts, seconds))
     lexicon = corpus.lexicon([terms[place] for place in fresh.tolist()])
     places, sizes = _merge(corpus.scan(_closest_mentions, lexicon, possible, distinct.slots, len(distinct), limit))
@@ -108,7 +108,7 @@ def _offer_all(
 
 @inlined
 def _shuffled(sentence: int) -> int:
-    code = np.uint64(sentence) * np.uint64(0x2545F491) * np.uint64(0x9E3779B97F4A7C15)
+    code = np.uint64(sentence) * np.uint64(0x2545F491) * MULTIPLIER
     return np.int64(code >> np.uint64(64 - _SAMPLE_BITS))  # type: ignore[return-value]
 
 
@@ -128,7 +128,7 @@ def _closest_mentions(
                     continue
                 gap = found[j, 1] - found[i, 2]
                 for a, b in ((i, j), (j, i)):
-                    pair = number_of(np.uint64(found[a, 0] << 32 | found[b, 0]), pairs)
+                    pair = pair_number(pairs, found[a, 0], found[b, 0])
                     if pair >= 0 and 0 <= gap < worst[pair]:
                         row = gap, sentence, found[a, 1], found[a, 2], found[b, 1], found[b, 2]
                         sizes[pair] = _offer(best[pair], sizes[pair], row)

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 
 from synet.corpus.index import Corpus
 from synet.corpus.matching import Text
+from synet.corpus.numbering import MULTIPLIER
 from synet.simd import kernel
 from synet.words import FUNCTION_WORDS, HAN
 
 _LONGEST = 4
 _MIN_ASSOCIATION = 0.45
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _BREAK, _LINK, _CONTENT = 0, 1, 2
 
 
@@ -58,12 +58,12 @@ def _count_runs(text: Text, roles: NDArray[np.int8], min_count: int, bits: int) 
             for start in range(opening, opening if repeats[sentence] else stop):
                 if roles[keys[tokens[start]]] != _CONTENT:
                     continue
-                code = np.uint64(keys[tokens[start]] + 1) * _MULTIPLIER
+                code = np.uint64(keys[tokens[start]] + 1) * MULTIPLIER
                 for last in range(start + 1, min(start + _LONGEST, stop)):
                     role = roles[keys[tokens[last]]]
                     if role == _BREAK:
                         break
-                    code = ((code ^ (code >> np.uint64(29))) + np.uint64(keys[tokens[last]])) * _MULTIPLIER
+                    code = ((code ^ (code >> np.uint64(29))) + np.uint64(keys[tokens[last]])) * MULTIPLIER
                     cell = code >> np.uint64(64 - bits)
                     if role == _LINK:
                         continue

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from synet.corpus.filters import Filter, build_filter, may_hold
-from synet.corpus.numbering import Numbering, Slots, number_of
+from synet.corpus.numbering import Numbering, Slots, pair_number
 from synet.corpus.tokeniser import GLUE, tokenise_terms
 from synet.simd import inlined, kernel, lowest_bit
 
@@ -35,7 +35,7 @@ class Lexicon(NamedTuple):
     is_term: NDArray[np.bool_]
     """Whether a key is a whole term."""
     edges: Slots
-    """An edge is its node and its key as one number. It leads to the node after its own number."""
+    """An edge is the pair of its node and its key. It leads to the node after its own number."""
     openings: Filter
     """The first two keys of each longer term."""
     steps: Filter
@@ -71,7 +71,7 @@ def compile_terms(terms: Sequence[str], keys: pl.Series) -> Lexicon:
         live = live[lengths[live] > depth]
         parents[starts[live] + depth] = nodes[live]
         step = path_keys[starts[live] + depth]
-        nodes[live] = edges.add(nodes[live].astype(np.uint64) << 32 | step.astype(np.uint64))[0] + 1
+        nodes[live] = edges.add_pairs(nodes[live], step) + 1
         if depth == 0:
             roots[step] = nodes[live]
     openings = build_filter(path_keys[longer], path_keys[longer + 1])
@@ -126,7 +126,7 @@ def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np
                     term = lexicon.next_term[term]
                 if last == stop or not may_hold(lexicon.steps, node, keys[tokens[last]]):
                     break
-                node = number_of(np.uint64(node << 32 | keys[tokens[last]]), lexicon.edges) + 1
+                node = pair_number(lexicon.edges, node, keys[tokens[last]]) + 1
     return count
 
 

@@ -37,6 +37,10 @@ class Numbering:
         self._size += len(fresh)
         return numbers, fresh
 
+    def add_pairs(self, firsts: NDArray[np.int32], seconds: NDArray[np.int32]) -> NDArray[np.int32]:
+        """The number of each ordered pair. A pair is its own hash, so no two are confused."""
+        return self.add(firsts.astype(np.uint64) << 32 | seconds.astype(np.uint64))[0]
+
 
 @inlined
 def _home(code: np.uint64, slots: Slots) -> np.uint64:
@@ -53,9 +57,9 @@ def _slot(code: np.uint64, slots: Slots) -> np.uint64:
 
 
 @inlined
-def number_of(code: np.uint64, slots: Slots) -> int:
-    """A hash's number in a `Numbering`'s slots, or -1."""
-    return slots[_slot(code, slots)].number - 1
+def pair_number(slots: Slots, first: int, second: int) -> int:
+    """The number that `add_pairs` gave a pair, or -1."""
+    return slots[_slot(np.uint64(first << 32 | second), slots)].number - 1
 
 
 @kernel

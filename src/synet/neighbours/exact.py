@@ -167,7 +167,7 @@ def _screen(
     products = np.empty((_QUERIES, _PANEL), np.int32)
     for turn in range(len(packed)):
         # Neighbours tend to be about as frequent as their term, so a search that spreads out from the queries' own
-        # rows finds good ones early, and spares it many that would only be replaced.
+        # rows finds good ones early, and spares itself many that would only be outdone.
         panel = (rows[0] // _PANEL + (-turn // 2 if turn % 2 else turn // 2)) % len(packed)
         start = panel * _PANEL
         panel_step = steps[start : start + _PANEL].max()
