@@ -17,19 +17,19 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import DATA, RUNS
+from recipes import DATA, RUNS
+from synet.core.files import open_text
 from synet.corpus import Corpus, build_corpus
 from synet.encoder import default_encoder
 from synet.evaluation.verifying import score_verifier
-from synet.files import open_text
 from synet.formats import read_synonyms
 from synet.pipeline.jobs import expand
 from synet.project import Project
 from synet.records import Triple
+from synet.text.words import fold
 from synet.training import train
-from synet.triples.supporting import add_support
 from synet.verifier import load_verifier
-from synet.words import fold
+from synet.verifier.triples.supporting import add_support
 
 FOLDER = RUNS / "network" / "decisions"
 TRIPLES = DATA / "triples"

@@ -8,7 +8,8 @@ import random
 import sys
 import time
 
-from synet.formats import Previewer, read_source
+from synet.formats import Previewer
+from synet.shipping.opening import read_source
 from tests.engines import servers
 
 RUNS = (

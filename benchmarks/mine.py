@@ -8,8 +8,8 @@ import json
 import shutil
 import statistics
 
-from benchmarks import DATA, RUNS
 from benchmarks.commands import synet
+from recipes import DATA, RUNS
 from synet.records import THRESHOLD
 
 

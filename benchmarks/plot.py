@@ -4,7 +4,7 @@ import re
 
 from matplotlib.figure import Figure
 
-from benchmarks import ROOT
+from recipes import ROOT
 
 if __name__ == "__main__":
     page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8").replace("`", "")

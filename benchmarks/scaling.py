@@ -18,12 +18,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import synet
-from benchmarks import DATA, RUNS, commands
+from benchmarks import commands
+from recipes import DATA, RUNS
 from synet.evaluation.ranking import Gold, evaluate_ranking
 from synet.evaluation.sets import evaluate_sets
 from synet.evaluation.verifying import evaluate_verifier
-from synet.neighbours.lists import find_neighbours
 from synet.vectors.files import write_vectors
+from synet.vectors.neighbours.lists import find_neighbours
 
 HOME = RUNS / "scaling"
 WORDNET = Path("/usr/share/wordnet")

@@ -21,11 +21,11 @@ from tempfile import TemporaryDirectory
 import sentencex
 import tantivy
 
-from benchmarks import DATA
+from recipes import DATA
+from synet.core.threads import thread_count
 from synet.corpus import build_corpus, read_documents
-from synet.dataset import read_groups
-from synet.support import find_support
-from synet.threads import thread_count
+from synet.corpus.support import find_support
+from synet.formats.dumps import read_groups
 
 
 def sentences_of(file: Path) -> Iterator[str]:

@@ -6,7 +6,7 @@ Each fault is one line of a Solr file, and counts as found if a finding of anton
 import random
 import sys
 
-from benchmarks.audit.faults import RUNS, antonyms, bridged, groups, merge, synsets, unrelated
+from recipes.audit.faults import RUNS, antonyms, bridged, groups, merge, synsets, unrelated
 from synet.auditing import audit
 from synet.encoder import default_encoder
 

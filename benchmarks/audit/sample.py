@@ -10,7 +10,7 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.audit.faults import DATA, RUNS
+from recipes.audit.faults import DATA, RUNS
 from synet.auditing import audit
 from synet.encoder import default_encoder
 

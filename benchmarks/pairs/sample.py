@@ -13,14 +13,14 @@ import sys
 from collections import Counter, defaultdict
 from itertools import combinations
 
-from benchmarks import DATA
-from benchmarks.pairs.labels import SAMPLES, TRAINING, pair_key, read_labels
+from recipes import DATA
+from recipes.definitions.labels import SAMPLES, TRAINING, pair_key, read_labels
 from synet import Project
+from synet.core.files import open_text
 from synet.corpus import Corpus
-from synet.files import open_text
-from synet.kinds import kind_of
-from synet.support import find_support
-from synet.words import are_variants, fold
+from synet.corpus.support import find_support
+from synet.text.kinds import kind_of
+from synet.text.words import are_variants, fold
 
 
 def draw(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:

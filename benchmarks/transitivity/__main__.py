@@ -9,10 +9,10 @@ import torch
 
 from benchmarks.transitivity.runs import SCHEDULE, Result, Task
 from benchmarks.transitivity.tables import TABLES, Table
+from synet.core.progress import show_progress
+from synet.core.threads import thread_count
 from synet.evaluation.verifying import score_verifier, shortcut_probabilities
-from synet.progress import show_progress
 from synet.records import Triple
-from synet.threads import thread_count
 
 RESAMPLES = 2000
 

@@ -8,13 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cosine_similarity
 
-from synet.network.examples import Examples, Sentences
-from synet.network.matching import masked_softmax
-from synet.network.model import BRIDGE, TERM, TripleModel
-from synet.network.sentences import SentenceEncoder
-from synet.network.settings import Settings
 from synet.records import Support
 from synet.vectors import Vectors
+from synet.verifier.synet.examples import Examples, Sentences
+from synet.verifier.synet.matching import masked_softmax
+from synet.verifier.synet.model import BRIDGE, TERM, TripleModel
+from synet.verifier.synet.sentences import SentenceEncoder
+from synet.verifier.synet.settings import Settings
 
 
 class WordVectors(SentenceEncoder):

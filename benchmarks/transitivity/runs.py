@@ -9,22 +9,22 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save
 
-from benchmarks import DATA, RUNS, chinese_triples
 from benchmarks.transitivity.baselines import Concatenation, SynonymNet, SynSetMine, WordVectors
+from recipes import DATA, RUNS, chinese_triples
+from synet.core.files import write_atomically
+from synet.core.keys import digest
+from synet.core.progress import note
 from synet.corpus import Corpus, build_corpus, build_stream
-from synet.files import write_atomically
-from synet.keys import digest
-from synet.network.bilstm import BiLstmEncoder
-from synet.network.examples import Examples
-from synet.network.fitting import best_epoch, fit, predict
-from synet.network.model import Synet, TripleModel
-from synet.network.sentences import SentenceEncoder
-from synet.network.settings import BILSTM, Schedule, Settings
-from synet.network.transformer import TransformerEncoder
-from synet.progress import note
 from synet.records import Triple
-from synet.triples import read_triples
 from synet.vectors import Vectors, train_vectors
+from synet.verifier.synet.bilstm import BiLstmEncoder
+from synet.verifier.synet.examples import Examples
+from synet.verifier.synet.fitting import best_epoch, fit, predict
+from synet.verifier.synet.model import Synet, TripleModel
+from synet.verifier.synet.sentences import SentenceEncoder
+from synet.verifier.synet.settings import BILSTM, Schedule, Settings
+from synet.verifier.synet.transformer import TransformerEncoder
+from synet.verifier.triples import read_triples
 
 FOLDER = RUNS / "network"
 SETTINGS = Settings(bag_size=4, window=6, hidden_width=128, bfloat16=True)

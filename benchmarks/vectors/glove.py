@@ -8,8 +8,8 @@ epochs visits one of the two orders of each pair.
 import numpy as np
 from numba import njit
 
+from synet.core.simd import on_threads, prefetch
 from synet.corpus import TermStream
-from synet.simd import on_threads, prefetch
 from synet.vectors import Vectors
 
 _PASSES, _CHUNK = 16, 1 << 18

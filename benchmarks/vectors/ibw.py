@@ -9,21 +9,20 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks import ROOT
-from benchmarks.vectors import projects
 from benchmarks.vectors.glove import train_glove
-from synet.dataset import read_synsets
+from recipes import ROOT, corpora
 from synet.evaluation.ranking import Gold, bootstrap, score_lists, summarise
 from synet.evaluation.ratings import in_vocabulary, read_ratings, spearman
 from synet.evaluation.study import write_study
-from synet.neighbours import find_neighbours
-from synet.neighbours.intimacy import Intimacy
-from synet.neighbours.speech import NOUN, parts_of_speech
-from synet.similar import Similar
+from synet.formats.dumps import read_synsets
+from synet.text.speech import NOUN, parts_of_speech
 from synet.vectors import Vectors
+from synet.vectors.neighbours import find_neighbours
+from synet.vectors.neighbours.intimacy import Intimacy
+from synet.vectors.similar import Similar
 from synet.vectors.space import plain
 
-FOLDER = projects.FOLDER / "ibw"
+FOLDER = corpora.FOLDER / "ibw"
 RATED = {
     "WordSim353": "wordsim353",
     "SCWS": "scws",
@@ -35,18 +34,18 @@ RATED = {
 
 @cache
 def gold() -> Gold:
-    return Gold.read(projects.WORDNET)
+    return Gold.read(corpora.WORDNET)
 
 
 @cache
 def skipgram(**settings) -> Similar:
-    return Similar(*projects.vectors("wiki"), **settings)
+    return Similar(*corpora.vectors("wiki"), **settings)
 
 
 @cache
 def glove() -> Similar:
     if not (FOLDER / "glove" / "terms.json").exists():
-        train_glove(projects.stream("wiki")).save(FOLDER / "glove")
+        train_glove(corpora.stream("wiki")).save(FOLDER / "glove")
     return Similar(Vectors.load(FOLDER / "glove"))
 
 
@@ -85,7 +84,7 @@ def table_vii() -> str:
 def wordnet_closeness():
     """1 / (1 + the fewest steps between two words' synsets, up through hypernyms or similar adjectives)."""
     senses, above = {}, {}
-    for group, pointers in read_synsets(projects.WORDNET):
+    for group, pointers in read_synsets(corpora.WORDNET):
         above[group.concept] = [pointer.concept for pointer in pointers if pointer.symbol in ("@", "@i", "&")]
         for term in group.terms:
             senses.setdefault(plain(term), []).append(group.concept)
@@ -112,7 +111,7 @@ def table_viii() -> str:
     closeness = wordnet_closeness()
     rows = [["", "pairs covered", "word2vec", "IBW", "GloVe", "WordNet", "IBW less word2vec"]]
     for name, file in RATED.items():
-        rated = read_ratings(projects.RATINGS / f"{file}.txt")
+        rated = read_ratings(corpora.RATINGS / f"{file}.txt")
         covered = in_vocabulary(skipgram(), rated)
         pairs, ratings = [pair[:2] for pair in covered], np.array([pair.rating for pair in covered])
         cosine, intimacy = (skipgram().score(pairs, method=method) for method in ("cosine", "intimacy"))

@@ -6,14 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from benchmarks import DATA
-from benchmarks.vectors import projects
 from benchmarks.vectors.ibw import markdown
+from recipes import DATA, corpora
+from recipes.ranker.labels import dictionary_relations
 from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking, partners
 from synet.evaluation.ratings import evaluate_ratings, read_ratings, spearman
-from synet.ranker import Ranking
-from synet.ranker.labels import dictionary_relations
-from synet.similar import Similar
+from synet.vectors.ranker import Ranking
+from synet.vectors.similar import Similar
 from synet.vectors.space import plain
 
 METHODS = "cosine", "intimacy", "learned"
@@ -27,7 +26,7 @@ def ranking_table(similar: Similar, gold: Gold) -> str:
 def ratings_table(similar: Similar, files: list[str]) -> str:
     rows = [["", "covered", *METHODS, "learned, all pairs"]]
     for file in files:
-        rated = read_ratings(projects.RATINGS / f"{file}.txt")
+        rated = read_ratings(corpora.RATINGS / f"{file}.txt")
         found = evaluate_ratings(similar, rated, METHODS)
         scores, ratings = similar.score(pair[:2] for pair in rated), np.array([pair.rating for pair in rated])
         covered = f"{found[0]['covered']} of {len(rated)}"
@@ -61,9 +60,9 @@ def main() -> None:
     parser.add_argument("--sample", action="store_true", help="print suggestions to label instead")
     parser.add_argument("--no-encoder", action="store_true")
     options = parser.parse_args()
-    similar = Similar.open(projects.ranked_project(options.corpus))
+    similar = Similar.open(corpora.ranked_project(options.corpus))
     if options.no_encoder:
-        similar.ranking = Ranking(projects.without_encoder(options.corpus), None)
+        similar.ranking = Ranking(corpora.without_encoder(options.corpus), None)
     if options.sample:
         print(blind_sample(similar.ranking))
         return
@@ -71,7 +70,7 @@ def main() -> None:
         gold = Gold(*map(partners, dictionary_relations(DATA / "chinese" / "moedict.jsonl.xz").values()))
         files = ["zh-cos960", "zh-wordsim297"]
     else:
-        gold, files = Gold.read(projects.WORDNET), ["simlex999", "simverb3500"]
+        gold, files = Gold.read(corpora.WORDNET), ["simlex999", "simverb3500"]
     print(ranking_table(similar, gold), ratings_table(similar, files), calibration_table(similar, gold), sep="\n")
 
 

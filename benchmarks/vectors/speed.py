@@ -13,18 +13,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks import DATA
-from benchmarks.vectors import projects
-from synet import simd
+from recipes import DATA, corpora
+from synet.core import simd
+from synet.core.threads import thread_count
 from synet.corpus import build_corpus, build_stream
 from synet.evaluation.ratings import evaluate_ratings
-from synet.neighbours import TOP, find_neighbours
-from synet.neighbours.approximate import search_approximately
-from synet.neighbours.exact import search_exactly
-from synet.neighbours.intimacy import Intimacy
-from synet.similar import Similar
-from synet.threads import thread_count
 from synet.vectors import Vectors, read_vectors, write_vectors
+from synet.vectors.neighbours import TOP, find_neighbours
+from synet.vectors.neighbours.approximate import search_approximately
+from synet.vectors.neighbours.exact import search_exactly
+from synet.vectors.neighbours.intimacy import Intimacy
+from synet.vectors.similar import Similar
 from synet.vectors.space import unit_rows
 
 
@@ -64,7 +63,7 @@ def embed(options, scratch: Path) -> None:
         ("gensim", theirs, Vectors(model.wv.index_to_key, model.wv.vectors)),
     )
     for name, seconds, vectors in results:
-        rated = {file: projects.RATINGS / f"{file}.txt" for file in ("simlex999", "men")}
+        rated = {file: corpora.RATINGS / f"{file}.txt" for file in ("simlex999", "men")}
         rhos = {
             file: evaluate_ratings(Similar(vectors), path, ["cosine"])[0]["spearman"] for file, path in rated.items()
         }
@@ -74,7 +73,7 @@ def embed(options, scratch: Path) -> None:
 
 def wikipedia_vectors(count: int, dimensions: int) -> Vectors:
     """Real vectors. For another width they are projected at random, which keeps their clusters."""
-    full, random = projects.vectors("wiki")[0], np.random.default_rng(0)
+    full, random = corpora.vectors("wiki")[0], np.random.default_rng(0)
     matrix = full.matrix[:count]
     if dimensions != matrix.shape[1]:
         matrix = matrix @ random.standard_normal((matrix.shape[1], dimensions), np.float32)
@@ -139,7 +138,7 @@ def intimacy(options, _: Path) -> None:
 
 def approximate(options, _: Path) -> None:
     """Recall among a million vectors, each a mixture of a real one, one of its neighbours and a random other."""
-    real, lists = projects.vectors("wiki")
+    real, lists = corpora.vectors("wiki")
     random, unit = np.random.default_rng(0), np.empty((1_000_000, 200), np.float32)
     for part in np.split(unit, 20):
         first, other = random.integers(len(real), size=(2, len(part)))

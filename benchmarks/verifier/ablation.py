@@ -9,10 +9,10 @@ import zlib
 import numpy as np
 from scipy.special import expit
 
-from benchmarks.verifier import data
+from recipes.verifier import data
 from synet.encoder import default_encoder
 from synet.evaluation.verifying import score_verifier
-from synet.verifier.boosting import Trees
+from synet.models.trees import Trees
 from synet.verifier.features import describe
 
 PERSPECTIVES = {"m2m", "b2b", "m2b"}

@@ -2,8 +2,9 @@
 
 import sys
 
-from benchmarks import DATA
-from benchmarks.verifier import baselines, data
+from benchmarks.verifier import baselines
+from recipes import DATA
+from recipes.verifier import data
 from synet.evaluation.sets import score_sets
 from synet.records import SynonymSet
 from synet.sets import separate_senses

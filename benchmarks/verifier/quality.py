@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from opencc import OpenCC
 
-from benchmarks.verifier import data
+from recipes.verifier import data
 from synet.evaluation.verifying import cut_support, score_verifier, shortcut_probabilities
 from synet.records import Triple
 from synet.verifier import judge, load_verifier

@@ -11,14 +11,14 @@ import time
 
 import torch
 
-from benchmarks.verifier import data
-from synet.network import Settings
-from synet.network.model import Synet
-from synet.network.stored import NetworkVerifier
-from synet.network.transformer import TransformerEncoder
-from synet.threads import thread_count
-from synet.triples import write_triples
+from recipes.verifier import data
+from synet.core.threads import thread_count
 from synet.verifier import judge
+from synet.verifier.synet import Settings
+from synet.verifier.synet.model import Synet
+from synet.verifier.synet.stored import NetworkVerifier
+from synet.verifier.synet.transformer import TransformerEncoder
+from synet.verifier.triples import write_triples
 
 COUNT, BATCH = 3000, 32
 

@@ -5,41 +5,41 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from synet.auditing import audit as audit
-    from synet.changes import diff as diff
+    from synet.core.errors import InputError as InputError
+    from synet.core.errors import SynetError as SynetError
+    from synet.core.progress import show_progress as show_progress
     from synet.dataset.building import build_dataset as build_dataset
-    from synet.errors import InputError as InputError
-    from synet.errors import SynetError as SynetError
     from synet.formats import Analyzer as Analyzer
     from synet.formats import preview as preview
     from synet.formats import read_synonyms as read_synonyms
     from synet.formats import write_synonyms as write_synonyms
-    from synet.impact import measure_impact as measure_impact
     from synet.pipeline import expand as expand
     from synet.pipeline import mine as mine
     from synet.pipeline.settings import Settings as Settings
-    from synet.progress import show_progress as show_progress
     from synet.project import Project as Project
-    from synet.similar import Similar as Similar
+    from synet.search import measure_impact as measure_impact
+    from synet.shipping.changes import diff as diff
     from synet.training import train as train
     from synet.training import train_synet as train_synet
     from synet.vectors import Vectors as Vectors
     from synet.vectors import embed as embed
     from synet.vectors import read_vectors as read_vectors
+    from synet.vectors.similar import Similar as Similar
     from synet.verifier import judge as judge
 
 # Each name is imported when it is first used, so that a lookup does not wait for NumPy.
 _NAMES = {
     "auditing": ["audit"],
-    "changes": ["diff"],
+    "shipping.changes": ["diff"],
     "dataset.building": ["build_dataset"],
-    "errors": ["InputError", "SynetError"],
+    "core.errors": ["InputError", "SynetError"],
     "formats": ["Analyzer", "preview", "read_synonyms", "write_synonyms"],
-    "impact": ["measure_impact"],
+    "search": ["measure_impact"],
     "pipeline": ["expand", "mine"],
     "pipeline.settings": ["Settings"],
-    "progress": ["show_progress"],
+    "core.progress": ["show_progress"],
     "project": ["Project"],
-    "similar": ["Similar"],
+    "vectors.similar": ["Similar"],
     "training": ["train", "train_synet"],
     "vectors": ["Vectors", "embed", "read_vectors"],
     "verifier": ["judge"],

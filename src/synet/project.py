@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from synet.errors import InputError
-from synet.files import StrPath
+from synet.core.errors import InputError
+from synet.core.files import StrPath
 from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
 from synet.store import journal, queue, set_threshold
 from synet.store.database import get_setting, is_project, reading, writing

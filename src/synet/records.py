@@ -7,8 +7,12 @@ Span = tuple[int, int]
 """Character offsets into a sentence, end excluded."""
 
 Status = Literal["accepted", "suggested", "rejected"]
-Kind = Literal["synonym", "abbreviation", "spelling", "variant"]
-Origin = Literal["known", "pattern", "neighbour", "transitive", "decision"]
+Kind = Literal["synonym", "abbreviation", "spelling", "variant", "misspelling", "compound", "measure", "translation"]
+Origin = Literal[
+    "known", "pattern", "neighbour", "transitive", "decision",
+    "catalogue", "queries", "clicks", "thesaurus", "candidates",
+]  # fmt: skip
+Direction = Literal["both", "forward"]
 
 THRESHOLD = 0.8
 """The probability from which a found pair is accepted by default."""
@@ -36,6 +40,15 @@ class Support:
 
 
 @dataclass(frozen=True, slots=True)
+class Example:
+    """A query or a document's title that bears a pair out, and how often it was searched for or clicked."""
+
+    kind: Literal["query", "title"]
+    text: str
+    count: int = 1
+
+
+@dataclass(frozen=True, slots=True)
 class Triple:
     """The candidate pair (left, right), reached through a bridge. In each support the bridge is `second`."""
 
@@ -49,7 +62,7 @@ class Triple:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """Two terms that may be synonyms, with the evidence. Which is left and which is right means nothing."""
+    """Two terms that may be synonyms, with the evidence. Left and right differ only to a forward pair."""
 
     left: str
     right: str
@@ -69,6 +82,11 @@ class Pair:
     right_support: tuple[Support, ...] = ()
     searches: int = 0
     """How many searches in the user's query log held one of the terms."""
+    rescued: int = 0
+    """How many searches in the log find nothing without the pair, and something with it."""
+    direction: Direction | None = None
+    """Set for a pair that is a rule of its own and joins no set: `forward` lets left find right, not the reverse."""
+    examples: tuple[Example, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +105,9 @@ class SynonymSet:
     """The terms that the user's own files did not have in this sense."""
     guarded: tuple[str, ...] = ()
     """Terms that are also common words once case is folded (IT, US): rules may lead to neither side through them."""
+    given: tuple[tuple[str, ...], ...] | None = field(default=None, kw_only=True)
+    """The groups of terms in this set that the user gave or accepted, or None if the whole set is the user's. Within
+    each, every term finds every other in every export. Only the rest of the set may be held back or made one-way."""
     source: str = field(default="", compare=False)
     line: int | None = field(default=None, compare=False)
 
@@ -98,6 +119,8 @@ class Rule:
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     phase: Literal["search", "index", "both"] = "search"
+    mined: bool = field(default=False, kw_only=True)
+    """Whether synet found the rule, and no person has accepted it. Only then may an export hold it back."""
     source: str = field(default="", compare=False)
     line: int | None = field(default=None, compare=False)
 

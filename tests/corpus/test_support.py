@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synet.corpus import build_corpus, build_stream, index
-from synet.pairs.overlap import count_overlap
-from synet.support import find_contexts, find_support
+from synet.corpus.support import find_contexts, find_support
+from synet.sources.definitions.overlap import count_overlap
 
 WORDS = ["red", "fox", "US", "us", "sly", "den"]
 TERMS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=2).map(" ".join)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from synet.corpus import build_corpus
 from synet.corpus.numbering import Numbering
 from synet.corpus.tokeniser import GLUE, MAX_SENTENCE, Tokeniser
-from synet.words import HAN, simplify
+from synet.text.words import HAN, simplify
 
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}_]--[{HAN}]]"
 RUN = rf"(?:[0-9]+(?:,[0-9]+)+{LETTER}*|{LETTER}+)"

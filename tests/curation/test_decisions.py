@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats import read_synonyms
 from synet.project import Project
 from synet.records import Pair, Rule, SynonymSet

@@ -1,7 +1,7 @@
 import json
 import shutil
 
-from synet.changes import diff
+from synet.shipping.changes import diff
 
 
 def test_each_kind_of_change_between_two_files(tmp_path, cli):

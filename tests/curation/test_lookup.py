@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats import FORMATS, Previewer
 from synet.records import Pair, Support, SynonymSet
 

@@ -3,7 +3,7 @@ import csv
 import polars as pl
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats.sheets import read_sheet, write_sheet
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats import read_synonyms
 from synet.project import Project, is_project
 from synet.records import Pair, SynonymSet

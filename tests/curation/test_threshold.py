@@ -1,6 +1,6 @@
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.project import Project
 from synet.records import Pair, SynonymSet
 from synet.store import save_run

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from synet.core.errors import SynetError
 from synet.corpus import build_corpus
 from synet.dataset.building import build_dataset
 from synet.dataset.sampling import Leg, sample_triples
-from synet.errors import SynetError
 from synet.records import Triple
-from synet.triples import read_triples
+from synet.verifier.triples import read_triples
 
 GROUPS = [[f"hub{hub}", f"{sense}{hub}x", f"{sense}{hub}y"] for hub in range(20) for sense in ("bird", "plant")]
 TEXTS = [

@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from synet.dataset import group_format, read_articles, read_groups, read_synsets, read_wordnet_antonyms
-from synet.errors import InputError
+from synet.core.errors import InputError
+from synet.formats.dumps import group_format, read_articles, read_groups, read_synsets, read_wordnet_antonyms
 
 PAGES = {
     "Cashpoint": "#REDIRECT [[automated_teller machine]]",

@@ -4,9 +4,9 @@ import shutil
 import numpy as np
 import pytest
 
+from synet.core.errors import SynetError
 from synet.encoder import DEFAULT_ENCODERS, Encoder, default_encoder
 from synet.encoder.weights import locate
-from synet.errors import SynetError
 
 TEXTS = ["car", "automobile", "banana", "The bank of the river was muddy.", "The bank raised its interest rate."]
 

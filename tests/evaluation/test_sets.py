@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.evaluation.sets import score_sets
 
 

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.evaluation.verifying import score_verifier, shortcut_probabilities
 from synet.records import Triple
-from synet.triples import write_triples
+from synet.verifier.triples import write_triples
 
 
 def labelled(labels, bridges=None):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synet.errors import InputError, SynetError
+from synet.core.errors import InputError, SynetError
 from synet.formats import read_synonyms
 from synet.formats.entries import Reading
 from synet.formats.reading import READERS

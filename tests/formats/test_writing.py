@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats import FORMATS, Analyzer, Previewer, preview, read_synonyms, render_synonyms, write_synonyms
 from synet.formats.entries import squeeze
 from synet.records import Rule, SynonymSet, Thesaurus

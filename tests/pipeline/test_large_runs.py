@@ -11,7 +11,7 @@ from huggingface_hub.constants import HF_HOME
 
 import synet
 from synet.corpus import building
-from synet.patterns import scanning
+from synet.sources.definitions import scanning
 
 TOPICS = [
     ("paint wall brush shade bright canvas", ["colour", "color"]),

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.records import Support, Triple
-from synet.triples import read_triples, sample_triples, write_triples
+from synet.verifier.triples import read_triples, sample_triples, write_triples
 
 TRIPLE = Triple("金丝雀", "芙蓉", "木莲", (Support("金丝雀又称芙蓉", (0, 3), (5, 7), "birds.txt"),), (), 0)
 PLAIN = {"left": "a", "bridge": "b", "right": "c"}

@@ -5,9 +5,9 @@ import pytest
 
 from synet.corpus import build_corpus, build_stream
 from synet.encoder import default_encoder
-from synet.neighbours import find_neighbours
-from synet.ranker import build_ranking
 from synet.vectors import Vectors, train_vectors
+from synet.vectors.neighbours import find_neighbours
+from synet.vectors.ranker import build_ranking
 
 # Each topic: terms that stand for each other, a pair that is listed side by side, and the words around them.
 TOPICS = [

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from synet.simd import padded
-from synet.similar import Similar
+from synet.core.simd import padded
 from synet.vectors import TooLittleText, embed, read_vectors, train_vectors
+from synet.vectors.similar import Similar
 from synet.vectors.skipgram import _train_sentences
 
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.evaluation.ranking import Gold, bootstrap, partners, score_lists
 from synet.evaluation.ratings import RatedPair, in_vocabulary, read_ratings, spearman
 from synet.evaluation.study import key_path, summarise_study, write_study
 from synet.formats.sheets import read_sheet, write_sheet
-from synet.similar import Similar
 from synet.vectors import Vectors
+from synet.vectors.similar import Similar
 
 
 def test_figures_on_a_case_worked_by_hand():

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synet import simd
-from synet.neighbours import find_neighbours, gpu
-from synet.neighbours.intimacy import Intimacy
-from synet.similar import Similar
+from synet.core import simd
 from synet.vectors import Vectors, write_vectors
+from synet.vectors.neighbours import find_neighbours, gpu
+from synet.vectors.neighbours.intimacy import Intimacy
+from synet.vectors.similar import Similar
 
 
 def assert_as_a_full_sort(vectors, ids, scores):
@@ -61,8 +61,10 @@ def test_the_command_without_avx_512_from_an_install_that_cannot_be_written(cli,
     vectors = clustered(700, 50)
     write_vectors(vectors, tmp_path / "v.bin")
     ignore = shutil.ignore_patterns("__pycache__")
-    package = shutil.copytree(Path(simd.__file__).parent, tmp_path / "site" / "synet", ignore=ignore)
-    (package / "neighbours" / "__pycache__").touch()  # Unlike permissions, a file in the way also stops root.
+    package = shutil.copytree(Path(simd.__file__).parents[1], tmp_path / "site" / "synet", ignore=ignore)
+    (
+        package / "vectors" / "neighbours" / "__pycache__"
+    ).touch()  # Unlike permissions, a file in the way also stops root.
     home = {"PYTHONPATH": str(package.parent), "HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": str(tmp_path / "home")}
     generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": ""}
     cli("neighbours", tmp_path / "v.bin", "--top", 9, "-o", tmp_path / "n.npz", env=home | generic)
@@ -125,7 +127,7 @@ def test_a_search_can_be_sent_to_another_process_with_its_arrays_read_only(clust
         return (function(*shared, *job) for job in jobs)
 
     local = find_neighbours(clustered(900, 20))
-    monkeypatch.setattr("synet.neighbours.exact.run_jobs", as_on_a_cluster)
+    monkeypatch.setattr("synet.vectors.neighbours.exact.run_jobs", as_on_a_cluster)
     remote = find_neighbours(clustered(900, 20))
     assert (remote.ids == local.ids).all() and (remote.scores == local.scores).all()
 

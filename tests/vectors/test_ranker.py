@@ -8,19 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
+from recipes.ranker.labels import Labels
+from recipes.ranker.trees import View, draw_examples, train_trees
+from synet.core.errors import SynetError
 from synet.corpus import build_corpus, build_stream
-from synet.errors import SynetError
 from synet.evaluation.ranking import is_test_word
-from synet.neighbours import Neighbours, find_neighbours
-from synet.ranker import Ranking, build_ranking
-from synet.ranker.head import RelationHead
-from synet.ranker.labels import Labels
-from synet.ranker.model import MODELS, Model, save_model
-from synet.ranker.spelling import spelling_candidates, spelling_features
-from synet.ranker.training import View, draw_examples, train_trees
-from synet.ranker.usage import count_joins
-from synet.similar import Similar
 from synet.vectors import Vectors
+from synet.vectors.neighbours import Neighbours, find_neighbours
+from synet.vectors.ranker import Ranking, build_ranking
+from synet.vectors.ranker.head import RelationHead
+from synet.vectors.ranker.model import MODELS, Model, save_model
+from synet.vectors.ranker.spelling import spelling_candidates, spelling_features
+from synet.vectors.ranker.usage import count_joins
+from synet.vectors.similar import Similar
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +132,7 @@ def test_trees_can_be_trained_saved_and_opened(ranking, planted, tmp_path):
 
 def test_the_head_learns_relations():
     pytest.importorskip("torch")
-    from synet.ranker.head_training import train_head
+    from recipes.ranker.head import train_head
 
     random = np.random.default_rng(0)
     encoded = random.standard_normal((240, 128), np.float32) / 11

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.vectors import Vectors, adopt_vectors, read_vectors, write_vectors
 
 TERMS = ["US", "us", "café", "C++", "鳥", "1999"]

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.evaluation.verifying import score_verifier
 from synet.records import Support, Triple
-from synet.triples import read_triples
 from synet.verifier import judge, load_verifier, train_verifier
 from synet.verifier.geometry import _window
 from synet.verifier.loading import SHIPPED
+from synet.verifier.triples import read_triples
 
 SENTENCES = {
     "automated teller machine": "An automated teller machine (ATM) pays out banknotes to the bank's customers.",

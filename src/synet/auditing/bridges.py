@@ -15,10 +15,10 @@ from synet.auditing.meaning import is_latin
 from synet.encoder import Encoder
 from synet.formats.analysis import Key, shortens
 from synet.formats.plan import Senses
-from synet.kinds import respelling_key
 from synet.records import Triple
+from synet.text.kinds import respelling_key
+from synet.text.words import are_variants
 from synet.verifier import load_verifier
-from synet.words import are_variants
 
 SAME_SENSE, OTHER_SENSE = 0.68, 0.08
 """Where the verifier overrules a file's layout, by which two rows are two senses, and a name's aliases are one."""

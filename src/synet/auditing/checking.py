@@ -8,19 +8,20 @@ from typing import Any
 from synet.auditing import bridges, loading, meaning, usage
 from synet.auditing.findings import Finding, listed, worst_first
 from synet.auditing.repair import repair_solr, repair_thesaurus
+from synet.core.errors import SynetError
+from synet.core.files import StrPath, check_output, suffix, write_atomically
+from synet.core.memory import collecting_seldom
+from synet.core.progress import note
 from synet.encoder import Encoder, default_encoder
-from synet.errors import SynetError
-from synet.files import StrPath, check_output, suffix, write_atomically
 from synet.formats import FORMATS, Analyzer, Loss, write_synonyms
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.language import language_of
 from synet.formats.plan import Senses
-from synet.formats.reading import as_project, name_of, read_into
+from synet.formats.reading import name_of, read_into
 from synet.formats.writing import format_name, is_ours
-from synet.impact import QueryLog, measure_impact
-from synet.memory import collecting_seldom
-from synet.progress import note
 from synet.records import Thesaurus
+from synet.search import QueryLog, measure_impact
+from synet.shipping.opening import as_project
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ def _check_corpus(
     encoder: Any,
 ) -> tuple[dict[str, int], list[Finding]]:
     from synet.corpus import Corpus, build_corpus
-    from synet.pairs import find_pairs
+    from synet.sources.definitions.scoring import find_pairs
 
     with tempfile.TemporaryDirectory(prefix="synet-audit-") as folder:
         corpus = corpus if isinstance(corpus, Corpus) else build_corpus(corpus, folder, columns=columns)

@@ -9,7 +9,7 @@ from pathlib import Path
 from rapidfuzz.distance import OSA
 
 from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
-from synet.files import open_bytes
+from synet.core.files import open_bytes
 from synet.formats import FORMATS, Analyzer, Loss
 from synet.formats.analysis import Key
 from synet.formats.entries import Entry, Reading, entries_of, terms_of

@@ -16,8 +16,8 @@ from synet.formats.analysis import shortens
 from synet.formats.entries import Entry, entries_of, terms_of
 from synet.formats.language import is_word, sample_of
 from synet.records import Rule, SynonymSet, Thesaurus, Triple
+from synet.text.words import are_variants
 from synet.verifier import load_verifier
-from synet.words import are_variants
 
 OPPOSITE_LIKELY, OPPOSITE_SURE = 2.0, 4.0
 MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.49, 0.75, 0.95

@@ -6,8 +6,8 @@ from importlib import import_module
 
 import typer
 
-from synet.errors import SynetError
-from synet.progress import show_progress
+from synet.core.errors import SynetError
+from synet.core.progress import show_progress
 
 app = typer.Typer(
     help="Find the synonyms in your own documents, keep their senses apart, and export them.",
@@ -17,7 +17,17 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for _name in ("mining", "exporting", "curating", "vectors", "verifying", "training", "evaluating"):
+for _name in (
+    "mining",
+    "exporting",
+    "auditing",
+    "impact",
+    "curating",
+    "vectors",
+    "verifying",
+    "training",
+    "evaluating",
+):
     app.add_typer(import_module(f"synet.cli.{_name}").app)
 
 

@@ -10,7 +10,7 @@ import typer
 
 from synet.cli import describing
 from synet.cli.common import Force, Json, print_json
-from synet.progress import note
+from synet.core.progress import note
 
 if TYPE_CHECKING:
     from synet.project import Project
@@ -87,7 +87,7 @@ def review(
 @app.command()
 def diff(old: Source, new: Source, as_json: Json = False) -> None:
     """Show what changed between two projects or synonym files."""
-    from synet.changes import diff
+    from synet.shipping.changes import diff
 
     changes = diff(old, new)
     _show(changes, describing.change_lines, as_json)

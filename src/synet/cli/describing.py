@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from synet.records import Pair, Rule, Support, SynonymSet
 
 if TYPE_CHECKING:
-    from synet.changes import Change
+    from synet.shipping.changes import Change
     from synet.store.decisions import Contradiction, Decision
     from synet.store.explanation import Explanation
     from synet.store.lookup import Entry

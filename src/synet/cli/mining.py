@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from synet.cli.common import Device, Json, print_json
-from synet.cli.exporting import Header, IdColumn, Queries, TermColumns, TextColumns
+from synet.cli.common import Device, Json, Queries, TextColumns, print_json
+from synet.cli.reading import Header, IdColumn, TermColumns
 from synet.records import THRESHOLD
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import typer
 
 from synet.cli.common import Force, Json, print_json
 from synet.cli.vectors import Language, ListLength, Source, read_terms
-from synet.errors import InputError
-from synet.progress import note
+from synet.core.errors import InputError
+from synet.core.progress import note
 
 if TYPE_CHECKING:
-    from synet.similar import Method, Similar
+    from synet.vectors.similar import Method, Similar
 
 app = typer.Typer()
 
@@ -45,7 +45,7 @@ def ranking(
 ) -> None:
     """Score lists of similar terms against a thesaurus: P@1, F(10) and F(20), with 95% intervals."""
     from synet.evaluation.ranking import Gold, evaluate_ranking
-    from synet.similar import Similar
+    from synet.vectors.similar import Similar
 
     similar = Similar.open(source, language=language, n=n)
     _print_rows(evaluate_ranking(similar, Gold.read(gold), _chosen(methods, similar), split=split, words=words), json)
@@ -62,7 +62,7 @@ def ratings(
 ) -> None:
     """Correlate pair scores with human ratings: Spearman's rho over the pairs that have vectors."""
     from synet.evaluation.ratings import evaluate_ratings
-    from synet.similar import Similar
+    from synet.vectors.similar import Similar
 
     similar = Similar.open(source, language=language, n=n)
     chosen = _chosen(methods, similar)
@@ -82,7 +82,7 @@ def sheet(
     """Write a sheet on which people mark the methods' terms blind, and its key."""
     from synet.evaluation.ranking import Gold
     from synet.evaluation.study import key_path, write_study
-    from synet.similar import Similar
+    from synet.vectors.similar import Similar
     from synet.vectors.space import plain
 
     wanted, lists = read_terms(words), {}

@@ -9,9 +9,9 @@ import typer
 from typer import Argument, Option
 
 from synet.cli.common import Force, Json, print_json
-from synet.errors import SynetError
-from synet.network.settings import Auxiliary, Bags, Join, Schedule, Settings
-from synet.progress import note
+from synet.core.errors import SynetError
+from synet.core.progress import note
+from synet.verifier.synet.settings import Auxiliary, Bags, Join, Schedule, Settings
 
 app = typer.Typer()
 

@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from synet.cli.common import Device, Force, Json, print_json
-from synet.errors import InputError, SynetError
-from synet.files import check_output, open_text
-from synet.progress import note
+from synet.core.errors import InputError, SynetError
+from synet.core.files import check_output, open_text
+from synet.core.progress import note
 
 app = typer.Typer()
 
@@ -69,8 +69,8 @@ def neighbours(
     force: Force = False,
 ) -> None:
     """Find every term's nearest others by cosine."""
-    from synet.neighbours.lists import find_neighbours, is_our_neighbours
     from synet.vectors import read_vectors
+    from synet.vectors.neighbours.lists import find_neighbours, is_our_neighbours
 
     check_output(output, is_our_neighbours, force=force)
     found = find_neighbours(read_vectors(vectors), top=top, exact=exact, device=device)
@@ -101,8 +101,8 @@ def similar(
     json: Json = False,
 ) -> None:
     """List the terms most like the given ones."""
-    from synet.neighbours.intimacy import Intimacy
-    from synet.similar import Similar
+    from synet.vectors.neighbours.intimacy import Intimacy
+    from synet.vectors.similar import Similar
 
     wanted = [term for given in terms for term in (read_terms(given) if given == "-" else [given])]
     if not wanted:

@@ -31,7 +31,7 @@ def judge(
 ) -> None:
     """Give each triple the probability that its left and right are synonyms."""
     from synet import verifier
-    from synet.triples import read_triples
+    from synet.verifier.triples import read_triples
 
     candidates = read_triples(triples)
     chances = verifier.judge(

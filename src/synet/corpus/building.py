@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from synet.core.errors import SynetError
+from synet.core.files import StrPath, write_atomically
+from synet.core.keys import digest, file_stamp
+from synet.core.progress import bar
+from synet.core.workers import run_jobs
 from synet.corpus.documents import Document
 from synet.corpus.index import Corpus
 from synet.corpus.merging import merge_shards
 from synet.corpus.readers import read_file
 from synet.corpus.shards import write_shard
 from synet.corpus.sources import Source, split_sources
-from synet.errors import SynetError
-from synet.files import StrPath, write_atomically
-from synet.keys import digest, file_stamp
-from synet.progress import bar
-from synet.workers import run_jobs
 
 _VERSION = 4
 _SHARD_BYTES = 1 << 22

@@ -5,8 +5,8 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from synet.simd import kernel
-from synet.words import has_han
+from synet.core.simd import kernel
+from synet.text.words import has_han
 
 DOCUMENT_END = "\x1c"
 LOOKAHEAD = 40

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from synet.core.simd import kernel
 from synet.corpus.index import Corpus
 from synet.corpus.matching import Text
 from synet.corpus.numbering import MULTIPLIER
-from synet.simd import kernel
-from synet.words import FUNCTION_WORDS, HAN
+from synet.text.words import FUNCTION_WORDS, HAN
 
 _LONGEST = 4
 _MIN_ASSOCIATION = 0.45

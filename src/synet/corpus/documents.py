@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 
 _TITLE_FIELDS = ("title", "name", "headline", "subject", "word", "term")
 _TEXT_FIELDS = ("text", "body", "content", "contents")

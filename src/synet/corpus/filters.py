@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from synet.core.simd import inlined, kernel
 from synet.corpus.numbering import MULTIPLIER
-from synet.simd import inlined, kernel
 
 Filter = NDArray[np.uint8]
 

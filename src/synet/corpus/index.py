@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from synet.corpus.language import detect_language
+from synet.core.files import StrPath, write_atomically
+from synet.core.workers import Result, run_jobs, split_range
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
 from synet.corpus.tokeniser import GLUE
-from synet.files import StrPath, write_atomically
-from synet.workers import Result, run_jobs, split_range
+from synet.text.detection import detect_language
 
 
 class Corpus:

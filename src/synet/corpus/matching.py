@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from synet.core.simd import inlined, kernel, lowest_bit
 from synet.corpus.filters import Filter, build_filter, may_hold
 from synet.corpus.numbering import Numbering, Slots, pair_number
 from synet.corpus.tokeniser import GLUE, tokenise_terms
-from synet.simd import inlined, kernel, lowest_bit
 
 MAX_MENTIONS = 4096
 """In one sentence, which has at most 1,000 tokens."""

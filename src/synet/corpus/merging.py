@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from synet.core.simd import kernel, on_threads
 from synet.corpus.matching import fold_tokens
 from synet.corpus.numbering import Numbering
 from synet.corpus.shards import write_table
 from synet.corpus.tokeniser import SENTENCE
-from synet.simd import kernel, on_threads
 
 _BLOCK = 1 << 16
 

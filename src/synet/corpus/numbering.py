@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from synet.simd import inlined, kernel, prefetch
+from synet.core.simd import inlined, kernel, prefetch
 
 Slots = NDArray[np.void]
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

@@ -10,9 +10,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from synet.core.errors import InputError
+from synet.core.files import open_text, suffix
 from synet.corpus.documents import Document, MissingColumnError, from_html, from_markdown, from_record, unwrap
-from synet.errors import InputError
-from synet.files import open_text, suffix
 
 MAX_RECORD = 1 << 26
 """Characters in one record, page or JSON file, after decompression. Plain text has no limit."""
@@ -104,7 +104,7 @@ def _read_wikiextractor(name: str, pieces: Iterator[str], columns: Sequence[str]
 
 
 def _read_mediawiki(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
-    from synet.dataset import read_articles
+    from synet.formats.dumps import read_articles
 
     if not Path(name).is_file():
         raise InputError(name, "a MediaWiki dump cannot be piped in. Name its file, compressed or not.")

@@ -8,6 +8,7 @@ often hold a term's other names.
 import numpy as np
 from numpy.typing import NDArray
 
+from synet.core.simd import inlined, kernel
 from synet.corpus.characters import (
     CLOSER,
     DIGIT,
@@ -23,7 +24,6 @@ from synet.corpus.characters import (
     Classes,
     Codes,
 )
-from synet.simd import inlined, kernel
 
 _LONGEST_ASIDE = 400
 _LEADING, _ABBREVIATION, _BEFORE_NUMBER, _OPENING = 1, 2, 4, 8

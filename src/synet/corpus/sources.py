@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, suffix
+from synet.core.progress import note
 from synet.corpus.documents import Document, from_record
 from synet.corpus.readers import SUFFIXES, read_file
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, suffix
-from synet.progress import note
 
 Source = StrPath | Iterable[Any]
 """A path, a data frame, an iterable of texts or of records, or a list of any of those."""

@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from synet.core.files import StrPath
+from synet.core.simd import kernel
 from synet.corpus.collocations import find_collocations
 from synet.corpus.index import Corpus
 from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
 from synet.corpus.tokeniser import GLUE, tokenise_terms
-from synet.files import StrPath
-from synet.simd import kernel
-from synet.words import has_han
+from synet.text.words import has_han
 
 _BLOCK = 1 << 16
 

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from synet.core.simd import LANES, bytes_below, inlined, kernel, lowest_bit, weighted_sum
 from synet.corpus.characters import (
     DIGIT,
     DOCUMENT_END,
@@ -29,8 +30,7 @@ from synet.corpus.characters import (
 )
 from synet.corpus.numbering import MULTIPLIER, Numbering
 from synet.corpus.sentences import find_sentence_ends
-from synet.simd import LANES, bytes_below, inlined, kernel, lowest_bit, weighted_sum
-from synet.words import simplify
+from synet.text.words import simplify
 
 GLUE = "\x1f"
 MAX_SENTENCE = 1000

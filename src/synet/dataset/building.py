@@ -10,18 +10,18 @@ from itertools import combinations, islice
 from pathlib import Path
 from typing import Any
 
+from synet.core.errors import SynetError
+from synet.core.files import StrPath, check_output, write_atomically
+from synet.core.memory import collecting_seldom
+from synet.core.progress import note
 from synet.corpus import Corpus, build_corpus
-from synet.dataset.groups import group_format, read_groups
-from synet.dataset.json_groups import read_group_splits
+from synet.corpus.support import find_support
 from synet.dataset.sampling import SPLITS, Leg, sample_triples
-from synet.errors import SynetError
-from synet.files import StrPath, check_output, write_atomically
-from synet.memory import collecting_seldom
-from synet.progress import note
+from synet.formats.dumps.groups import group_format, read_groups
+from synet.formats.dumps.json_groups import read_group_splits
 from synet.records import Support, SynonymSet, Triple
-from synet.support import find_support
-from synet.triples import write_triples
-from synet.words import are_variants, fold, has_han
+from synet.text.words import are_variants, fold, has_han
+from synet.verifier.triples import write_triples
 
 BAG_SIZE = 16
 _TERMS_PER_GROUP = 24

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from synet.records import Triple
-from synet.words import fold
+from synet.text.words import fold
 
 SPLITS = ("train", "dev", "test")
 

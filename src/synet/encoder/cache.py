@@ -10,7 +10,7 @@ from threading import Lock
 
 import numpy as np
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.records import Span
 
 Texts = list[tuple[str, dict[Span | None, int]]]

@@ -11,8 +11,8 @@ from google.protobuf.message import DecodeError
 from onnx.helper import make_node, make_opsetid
 from onnx.numpy_helper import from_array, to_array
 
-from synet.errors import InputError
-from synet.files import write_atomically
+from synet.core.errors import InputError
+from synet.core.files import write_atomically
 
 _RUNTIME = "com.microsoft"
 # Seven bits: processors without VNNI add two 8-bit products in 16 bits, and full-range weights would overflow there.

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from synet.core.files import StrPath
+from synet.core.progress import bar
+from synet.core.workers import run_jobs
 from synet.encoder.cache import Texts, VectorCache
 from synet.encoder.runtime import Runtime
-from synet.files import StrPath
-from synet.progress import bar
 from synet.records import Span
-from synet.workers import run_jobs
 
 DEFAULT_ENCODERS = {
     "en": "Xenova/all-MiniLM-L6-v2",

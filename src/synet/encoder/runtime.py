@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from synet.core.errors import InputError, SynetError
 from synet.encoder.weights import locate
-from synet.errors import InputError, SynetError
 from synet.records import Span
 
 MAX_TOKENS = 256

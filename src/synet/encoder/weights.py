@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
-from synet.errors import InputError, SynetError, require_extra
-from synet.files import write_atomically
-from synet.progress import note
+from synet.core.errors import InputError, SynetError, require_extra
+from synet.core.files import write_atomically
+from synet.core.progress import note
 
 _NETWORKS = ("onnx/model.onnx", "model.onnx")
 _TORCH_WEIGHTS = ("model.safetensors", "pytorch_model.bin")

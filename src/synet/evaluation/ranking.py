@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from synet.errors import SynetError
-from synet.memory import collecting_seldom
-from synet.similar import Method, Similar
+from synet.core.errors import SynetError
+from synet.core.memory import collecting_seldom
+from synet.vectors.similar import Method, Similar
 from synet.vectors.space import plain
 
 Split = Literal["all", "train", "test"]
@@ -75,8 +75,8 @@ class Gold:
     @collecting_seldom()
     def read(cls, source: Any) -> "Gold":
         """From a WordNet database folder, or from anything that `read_synonyms` takes."""
-        from synet.dataset import read_wordnet, read_wordnet_antonyms
-        from synet.dataset.wordnet import is_wordnet
+        from synet.formats.dumps import read_wordnet, read_wordnet_antonyms
+        from synet.formats.dumps.wordnet import is_wordnet
 
         if isinstance(source, str | PathLike) and is_wordnet(source):
             return cls(partners(group.terms for group in read_wordnet(source)), partners(read_wordnet_antonyms(source)))

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from synet.errors import InputError
+from synet.core.errors import InputError
+from synet.core.files import StrPath
 from synet.evaluation.ranking import Estimate, bootstrap
-from synet.files import StrPath
 from synet.formats.sheets import read_sheet
-from synet.similar import Method, Similar
-from synet.words import fold
+from synet.text.words import fold
+from synet.vectors.similar import Method, Similar
 
 
 class RatedPair(NamedTuple):

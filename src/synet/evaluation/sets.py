@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath
 
 Groups = Iterable[Sequence[str]]
 
@@ -14,8 +14,8 @@ def evaluate_sets(
     source: Any, gold: StrPath, *, known: Sequence[Any] = (), split: str | None = None
 ) -> dict[str, float]:
     """`score_sets` for a project or synonym file. `split` picks from a `groups.jsonl` whose groups each have one."""
-    from synet.dataset.json_groups import read_group_splits
-    from synet.formats.reading import read_source
+    from synet.formats.dumps.json_groups import read_group_splits
+    from synet.shipping.opening import read_source
 
     groups = read_source(gold).sets
     if split is not None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any
 
-from synet.errors import InputError
+from synet.core.errors import InputError
+from synet.core.files import StrPath, check_output, open_text, write_atomically
 from synet.evaluation.ratings import as_number
-from synet.files import StrPath, check_output, open_text, write_atomically
 from synet.formats.sheets import read_sheet, write_sheet
-from synet.words import fold
+from synet.text.words import fold
 
 Lists = Mapping[str, Mapping[str, Sequence[str]]]
 """For each method, each word's list."""

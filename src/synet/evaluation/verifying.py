@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath
+from synet.models.trees import Trees
 from synet.records import Triple
-from synet.triples import TripleSource, read_triples
 from synet.verifier import language_of, load_verifier
-from synet.verifier.boosting import Trees
+from synet.verifier.triples import TripleSource, read_triples
 from synet.verifier.wording import shortcut_columns
 
 _BINS = 10

@@ -3,7 +3,7 @@
 from synet.formats.analysis import Analyzer
 from synet.formats.entries import Loss
 from synet.formats.previewing import Preview, Previewer, preview
-from synet.formats.reading import read_source, read_synonyms
+from synet.formats.reading import read_synonyms
 from synet.formats.writing import FORMATS, render_synonyms, summarise_losses, write_synonyms
 
 __all__ = [
@@ -13,7 +13,6 @@ __all__ = [
     "Preview",
     "Previewer",
     "preview",
-    "read_source",
     "read_synonyms",
     "render_synonyms",
     "summarise_losses",

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from synet.errors import SynetError
-from synet.files import StrPath, open_text
-from synet.words import without_accents
+from synet.core.errors import SynetError
+from synet.core.files import StrPath, open_text
+from synet.text.words import without_accents
 
 Key = tuple[str, ...]
 """The tokens that an analyzer makes of a term."""

@@ -8,7 +8,7 @@ from typing import Literal
 
 from rapidfuzz.distance import Indel
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.formats.entries import Reading
 from synet.formats.sheets import Row
 

@@ -13,7 +13,7 @@ from synet.formats.plan import Export, Link, Refusal, expansions, link_id
 from synet.formats.solr import spell_rule
 from synet.formats.structured import dump
 from synet.records import SynonymSet
-from synet.words import has_han, without_accents
+from synet.text.words import has_han, without_accents
 
 ELASTICSEARCH_RULES = 10_000
 MEILISEARCH_KEY_WORDS, MEILISEARCH_SYNONYMS, MEILISEARCH_WORDS = 3, 50, 100

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Entry = SynonymSet | Rule

@@ -30,7 +30,7 @@ def language_of(entries: Sequence[Entry]) -> str:
     english = sum(is_word(word, "en") for word in words)
     if english >= 0.8 * len(words):
         return "en"
-    from synet.corpus.language import detect_language
+    from synet.text.detection import detect_language
 
     # The detector answers "en" for a few words. Repeated they get its best guess, which a dictionary must bear out.
     guess = detect_language(f"{text} " * (_ENOUGH_WORDS // len(words) + 1))

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.formats.analysis import Analyzer, Key, shortens
 from synet.formats.entries import Entry, Loss, entries_of, id_of, in_order, make_id, terms_of
 from synet.formats.language import language_of, sample_of

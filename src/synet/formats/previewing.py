@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.formats import engines, postgres
 from synet.formats.analysis import Key
 from synet.formats.entries import Loss
 from synet.formats.plan import Export, Link
-from synet.formats.reading import read_source
 from synet.formats.writing import FORMATS, format_name, prepare
 from synet.records import SynonymSet
 
@@ -48,6 +47,8 @@ class Previewer:
         format = format_name(format)
         if not FORMATS[format].ambiguous:
             raise SynetError(f"{format} is not a search engine's format. Choose one such as solr or meilisearch.")
+        from synet.shipping.opening import read_source
+
         export = prepare(read_source(thesaurus), format, **options)
         self.analyzer, self._adds = export.analyzer, format in _ADDING
         self._links: dict[Key, list[Link]] = defaultdict(list)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from synet.core.progress import note
 from synet.formats.analysis import Analyzer
 from synet.formats.entries import SIGNATURE, Entry, Reading, regroup, squeeze
 from synet.formats.plan import Export, Refusal, expansions
-from synet.progress import note
 
 SYNONYM = re.compile(r"SYNONYM\s*(?:\([^)]*\))?\s*:(.*)", re.IGNORECASE)
 _BEFORE_COMMENT = re.compile(r"(?:[^\\#]|\\.?)*")

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, open_bytes, open_text, suffix
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, open_bytes, open_text, suffix
+from synet.core.memory import collecting_seldom
+from synet.core.progress import note
 from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
 from synet.formats.entries import SIGNATURE, Entry, Reading
 from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_workbook
-from synet.memory import collecting_seldom
-from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
 READERS: dict[str, Callable[[str, Reading], Iterator[Entry]]] = {
@@ -71,21 +71,6 @@ def read_synonyms(
     """
     reading = Reading(name_of(source), tuple(map(str, columns)), id_column, header, language, format=format)
     return read_into(reading, source)
-
-
-def read_source(source: Any, **options: Any) -> Thesaurus:
-    """A project's accepted synonyms, or else whatever `read_synonyms` reads."""
-    project = as_project(source)
-    return read_synonyms(project.thesaurus() if project else source, **options)
-
-
-def as_project(source: Any) -> Any:
-    """The `Project` that a source is, or whose folder it names. Otherwise None."""
-    if is_path(source) and Path(source).is_dir():
-        from synet.project import Project, is_project
-
-        return Project(source) if is_project(source) else None
-    return source if hasattr(type(source), "thesaurus") else None
 
 
 def is_path(source: Any) -> bool:
@@ -152,7 +137,7 @@ def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
     if format is not None and format not in READERS:
         raise SynetError(f"There is no format '{format}' to read. Choose one of: {', '.join(READERS)}, xlsx.")
     if format is None and (Path(path).is_dir() or (Path(path).is_file() and suffix(path) in _DUMP_ENDINGS)):
-        from synet.dataset import group_format, read_groups
+        from synet.formats.dumps import group_format, read_groups
 
         if (dump := group_format(path)) not in (None, "groups"):
             yield from read_groups(path, language=reading.language, format=dump)

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, open_bytes, open_text, suffix, write_atomically
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, open_bytes, open_text, suffix, write_atomically
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.formats.entries import SIGNATURE, Concept, Entry, Reading, id_of
 from synet.formats.plan import Export
 from synet.formats.structured import dump

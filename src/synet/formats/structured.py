@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from synet.errors import InputError
+from synet.core.errors import InputError
 from synet.formats.entries import PHASES, Entry, Phase, Reading, concept_of, id_of, regroup, squeeze, tidy
 from synet.formats.plan import Export
 from synet.formats.solr import read_rule

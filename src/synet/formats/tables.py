@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
 
+from synet.core.progress import note
 from synet.formats.columns import Layout, denies_synonymy, find_layout, is_column_name, is_one_way
 from synet.formats.entries import PHASES, Concept, Entry, Phase, Reading, id_of, squeeze
 from synet.formats.plan import Export
 from synet.formats.sheets import Row, delimited, split_rows
 from synet.formats.solr import read_rule
-from synet.progress import note
 
 HEADER = ("id", "term", "role", "language", "new", "guarded", "phase")
 _BLANKS = ("N/A", "n/a", "#N/A", "-", "\u2013", "\u2014")

@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from synet.errors import SynetError
-from synet.files import StrPath, check_output, write_atomically
+from synet.core.errors import SynetError
+from synet.core.files import StrPath, check_output, write_atomically
+from synet.core.memory import collecting_seldom
+from synet.core.progress import note
 from synet.formats import engines, lexicons, postgres, querqy, skos, solr, structured, tables
 from synet.formats.analysis import POSTGRES_STOP_WORDS, Analyzer
 from synet.formats.entries import MADE_UP, SIGNATURE, Loss, in_order, tidy
 from synet.formats.plan import Ambiguous, Check, Export
-from synet.formats.reading import as_project, read_source, read_synonyms
+from synet.formats.reading import read_synonyms
 from synet.formats.sheets import read_workbook, write_workbook
-from synet.memory import collecting_seldom
-from synet.progress import note
 from synet.records import Rule, SynonymSet, Thesaurus
 
 
@@ -150,6 +150,8 @@ def write_synonyms(
 @collecting_seldom()
 def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
     """What `write_synonyms` would write, and what it would return."""
+    from synet.shipping.opening import read_source
+
     format = format_name(format)
     if format == "querqy" and "weights" not in options:
         options["weights"] = _project_weights(thesaurus)
@@ -164,6 +166,8 @@ def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes,
 
 def _project_weights(source: Any) -> dict[frozenset[str], float]:
     """The probabilities of a project's mined pairs. A pair that the user gave or accepted has full weight."""
+    from synet.shipping.opening import as_project
+
     project = as_project(source)
     pairs = project.pairs("accepted") if project else ()
     return {frozenset((p.left, p.right)): p.probability for p in pairs if p.origin != "known" and not p.decision}

@@ -8,17 +8,19 @@ from pathlib import Path
 import polars as pl
 
 from synet.corpus import Corpus, TermStream, build_stream
+from synet.corpus.support import find_support
 from synet.encoder import Encoder, default_encoder
-from synet.neighbours import Neighbours, find_neighbours
-from synet.pairs import neighbour_pairs, read_pairs, respelled_pairs, score_finds, write_pairs
-from synet.pairs.naming import name_terms
-from synet.patterns import find_patterns
+from synet.pipeline.pair_files import read_pairs, write_pairs
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages
-from synet.ranker import Ranking, build_ranking, has_ranker
 from synet.records import Pair
-from synet.support import find_support
+from synet.sources.definitions.naming import name_terms
+from synet.sources.definitions.scanning import find_patterns
+from synet.sources.definitions.scoring import score_finds
+from synet.sources.neighbours import neighbour_pairs, respelled_pairs
 from synet.vectors import TooLittleText, Vectors, adopt_vectors, train_vectors
+from synet.vectors.neighbours import Neighbours, find_neighbours
+from synet.vectors.ranker import Ranking, build_ranking, has_ranker
 
 _FROM_STREAM = ("vectors", "neighbours", "ranking")
 _LIKELY_TERM = 0.5

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, open_text
-from synet.formats import read_source
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, open_text
+from synet.core.workers import use_ray
 from synet.pipeline.settings import Settings
 from synet.project import Project
 from synet.records import Thesaurus
+from synet.shipping.opening import read_source
 from synet.store import open_project
-from synet.words import fold
-from synet.workers import use_ray
+from synet.text.words import fold
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus, Source
@@ -39,8 +39,8 @@ def mine(
 
     Running it again on the same folder does only what has changed, and keeps every decision.
     """
-    from synet.impact import QueryLog
     from synet.pipeline.running import run
+    from synet.search import QueryLog
 
     chosen, thesaurus, blocked = Settings(**settings), read_known(known), _read_blocklist(blocklist)
     log = None if queries is None else QueryLog.read(queries)

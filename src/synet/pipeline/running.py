@@ -6,20 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from synet.core.keys import digest
+from synet.core.memory import collecting_seldom
 from synet.corpus import Corpus, Source, build_corpus
-from synet.impact import QueryLog, measure_impact
-from synet.keys import digest
-from synet.memory import collecting_seldom
-from synet.pairs import adopt_spellings, find_guarded, known_pairs
 from synet.pipeline.finding import Finder, with_support
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
 from synet.project import Project
 from synet.records import THRESHOLD, Pair, Thesaurus
+from synet.search import QueryLog, measure_impact
 from synet.sets import separate_senses
+from synet.sources.guarding import find_guarded
+from synet.sources.known import adopt_spellings, known_pairs
 from synet.store import last_summary, save_run, set_threshold
+from synet.text.words import fold, has_han
 from synet.verifier import load_verifier
-from synet.words import fold, has_han
 
 
 @collecting_seldom()

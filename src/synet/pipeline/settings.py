@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath
-from synet.keys import file_stamp
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath
+from synet.core.keys import file_stamp
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from synet.keys import digest
-from synet.memory import return_free_memory
-from synet.progress import note
+from synet.core.keys import digest
+from synet.core.memory import return_free_memory
+from synet.core.progress import note
 
 _PACKAGE = Path(__file__).parent.parent
 

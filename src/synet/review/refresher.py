@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.project import Project
 
 _PAUSE_SECONDS = 0.2

@@ -15,9 +15,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from synet.errors import SynetError
-from synet.files import StrPath
-from synet.progress import note
+from synet.core.errors import SynetError
+from synet.core.files import StrPath
+from synet.core.progress import note
 from synet.project import Project
 from synet.review.guard import Guard
 from synet.review.refresher import refreshing

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from synet.models.trees import Trees
 from synet.records import Status
 from synet.sets.graph import Couple, SenseGraph
 from synet.sets.links import Link
 from synet.sets.merging import MAX_SET_SIZE
 from synet.sets.rules import is_acronym, is_specific, objection
-from synet.verifier.boosting import Trees
 from synet.verifier.loading import SHIPPED
 from synet.verifier.trees import TREES
 

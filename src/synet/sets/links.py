@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import logit
 
-from synet.progress import note
+from synet.core.progress import note
 from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
+from synet.text.words import has_han
 from synet.verifier.protocol import Verifier
 from synet.verifier.scripts import is_latin
 from synet.verifier.spelling import spell
-from synet.words import has_han
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -59,7 +59,7 @@ def judge_links(
         return ruled
     triples = [link.triple for link in unsettled]
     if corpus is not None:
-        from synet.triples.supporting import add_support
+        from synet.verifier.triples.supporting import add_support
 
         triples = add_support(triples, corpus)
     scores = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist()

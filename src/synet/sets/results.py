@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from synet.kinds import kind_of
 from synet.records import Pair, Support, SynonymSet
 from synet.sets.graph import SenseGraph
 from synet.sets.linker import Verdict
 from synet.sets.links import Link, units_by_term
 from synet.sets.units import Unit
+from synet.text.kinds import kind_of
 from synet.verifier.protocol import Verifier
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
+from synet.models.trees import Trees
 from synet.records import Pair, SynonymSet
 from synet.sets.graph import SenseGraph
 from synet.sets.linker import LINKER, Linker, allowance_for
@@ -11,7 +12,6 @@ from synet.sets.links import judge_links
 from synet.sets.merging import merge_senses
 from synet.sets.results import make_pairs, make_sets
 from synet.sets.units import gather_units
-from synet.verifier.boosting import Trees
 from synet.verifier.protocol import Verifier
 
 if TYPE_CHECKING:

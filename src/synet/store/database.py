@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, check_output
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, check_output
 
 FILE_NAME = "project.sqlite"
 FORMAT = 1

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.records import Rule, SynonymSet
 from synet.store.database import AMONG, get_setting, listed
 from synet.store.lookup import find_spellings, finding_for
 from synet.store.rows import Finding, decisions_about, rules_holding, sets_holding, weigh
-from synet.words import fold
+from synet.text.words import fold
 
 _FURTHEST_SETS = 4
 _MOST_TERMS_SEARCHED = 2_000

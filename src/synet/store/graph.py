@@ -8,7 +8,7 @@ from itertools import combinations
 from synet.records import Origin, SynonymSet
 from synet.store.database import AMONG, listed
 from synet.store.rows import decisions_about, weigh
-from synet.words import fold
+from synet.text.words import fold
 
 MOST_DRAWN = 40
 """Of the terms of one sense."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from synet.records import SynonymSet
-from synet.words import fold
+from synet.text.words import fold
 
 
 def match_sets(old: Sequence[SynonymSet], new: Sequence[SynonymSet]) -> dict[int, int]:

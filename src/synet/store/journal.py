@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import product
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.store.database import advance_revision, to_json
 from synet.store.decisions import ACTIONS, Contradiction, Decision
 from synet.store.layer import apply_decisions
@@ -18,7 +18,7 @@ from synet.store.rows import (
     select_decisions,
     sets_holding,
 )
-from synet.words import fold
+from synet.text.words import fold
 
 LONGEST_TERM = 1_000
 MOST_PAIRS = 250_000

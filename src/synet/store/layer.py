@@ -25,7 +25,7 @@ from synet.store.rows import (
     load_set,
     weigh,
 )
-from synet.words import fold
+from synet.text.words import fold
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.records import Rule, SynonymSet
 from synet.store.database import AMONG, listed
 from synet.store.decisions import Decision
@@ -17,7 +17,7 @@ from synet.store.rows import (
     sets_holding,
     weigh,
 )
-from synet.words import fold
+from synet.text.words import fold
 
 MOST_LISTED = 50
 """Of a term's suggested pairs, and of its rejected ones."""

@@ -4,11 +4,11 @@ import sqlite3
 from collections import Counter
 from typing import get_args
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.records import Kind, Origin, Status
 from synet.store.database import AMONG, get_setting, listed
 from synet.store.rows import Finding, select_findings
-from synet.words import fold
+from synet.text.words import fold
 
 
 def select_queue(

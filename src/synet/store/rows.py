@@ -10,7 +10,7 @@ from typing import Any
 from synet.records import Kind, Origin, Pair, Rule, Status, Support, SynonymSet
 from synet.store.database import AMONG, get_setting, listed, to_json
 from synet.store.decisions import Contradiction, Decision, Verdicts
-from synet.words import fold
+from synet.text.words import fold
 
 SET_COLUMNS = "id, terms, details"
 _PAIR_FIELDS = attrgetter("left", "right", "probability", "origin", "status", "kind", "bridge", "reason", "frequency")

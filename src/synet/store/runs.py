@@ -10,8 +10,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from synet.files import StrPath
-from synet.memory import collecting_seldom
+from synet.core.files import StrPath
+from synet.core.memory import collecting_seldom
 from synet.records import Pair, Rule, SynonymSet
 from synet.store.database import get_setting, open_project, put_setting, reading, writing
 from synet.store.identity import assign_ids
@@ -19,7 +19,7 @@ from synet.store.nearby import token_rows
 from synet.store.rows import SET_COLUMNS, evidence_row, is_scored, load_set, member_rows, rule_row, set_row
 from synet.store.synonyms_file import refresh_synonyms_file
 from synet.store.threshold import check_threshold, lay_layers, lift_layers
-from synet.words import fold
+from synet.text.words import fold
 
 _REPLACED_TABLES = (
     "terms",

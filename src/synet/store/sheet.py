@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from synet.errors import InputError, SynetError
-from synet.files import StrPath, check_output, suffix
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath, check_output, suffix
 from synet.formats import sheets
 from synet.formats.reading import is_path
 from synet.store.decisions import Decision
 from synet.store.journal import make_decision
 from synet.store.rows import Finding
-from synet.words import fold
+from synet.text.words import fold
 
 HEADER = (
     "left",

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from synet.errors import SynetError
+from synet.core.errors import SynetError
 from synet.records import SynonymSet
 from synet.store.database import AMONG, advance_revision, get_setting, listed, put_setting
 from synet.store.identity import assign_ids
@@ -26,7 +26,7 @@ from synet.store.rows import (
     load_set,
     select_findings,
 )
-from synet.words import fold
+from synet.text.words import fold
 
 _UNDECIDED_BETWEEN = "decision IS NULL AND score >= ? AND score < ?"
 

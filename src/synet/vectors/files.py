@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from synet.errors import InputError
-from synet.files import COMPRESSIONS, StrPath, open_bytes, open_text, suffix, write_atomically
+from synet.core.errors import InputError
+from synet.core.files import COMPRESSIONS, StrPath, open_bytes, open_text, suffix, write_atomically
 from synet.vectors.space import Vectors, guess_language
 
 MAX_DIMENSIONS = 16_384

@@ -6,8 +6,8 @@ that run in registers. Threads update the weights without locks.
 
 import numpy as np
 
-from synet.progress import bar
-from synet.simd import (
+from synet.core.progress import bar
+from synet.core.simd import (
     LANES,
     add_product,
     aligned,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from synet.files import StrPath, write_atomically
-from synet.words import fold, has_han, simplify
+from synet.core.files import StrPath, write_atomically
+from synet.text.words import fold, has_han, simplify
 
 
 def save_arrays(folder: StrPath, **arrays: np.ndarray) -> None:

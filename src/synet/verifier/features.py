@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from synet.records import Support, Triple
+from synet.text.words import has_han, simplify
 from synet.verifier.columns import Columns
 from synet.verifier.geometry import bag_columns, phrase_columns, phrase_vectors, term_columns, term_vectors
 from synet.verifier.spelling import spelling_columns
 from synet.verifier.wording import shortcut_columns, wording_columns
-from synet.words import has_han, simplify
 
 if TYPE_CHECKING:
     from synet.encoder import Encoder

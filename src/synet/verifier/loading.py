@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from synet.core.errors import InputError, SynetError
+from synet.core.files import StrPath
+from synet.core.progress import note
 from synet.encoder import DEFAULT_ENCODERS, Encoder, has_default_encoder
-from synet.errors import InputError, SynetError
-from synet.files import StrPath
-from synet.progress import note
+from synet.models.trees import Trees
 from synet.records import Triple
-from synet.triples import TripleSource, read_triples
-from synet.verifier.boosting import Trees
+from synet.text.words import has_han
 from synet.verifier.protocol import Verifier
 from synet.verifier.scripts import ScriptVerifier
 from synet.verifier.trees import FORMAT, MANIFEST, TREES, Manifest, TreeVerifier, probe
-from synet.words import has_han
+from synet.verifier.triples import TripleSource, read_triples
 
 SHIPPED = Path(__file__).parent / "models"
 NO_ENCODER = "none"
@@ -56,7 +56,7 @@ def judge(
 
 def _with_support(triples: list[Triple], sources: Any, language: str | None) -> tuple[list[Triple], str]:
     from synet.corpus import Corpus, build_corpus
-    from synet.triples.supporting import add_support
+    from synet.verifier.triples.supporting import add_support
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         corpus = sources if isinstance(sources, Corpus) else build_corpus(sources, Path(folder), language=language)
@@ -84,7 +84,7 @@ def load_verifier(
     if model is not None:
         settings = _read_manifest(Path(model))
         if settings["architecture"] != "trees":
-            from synet.network import load_network
+            from synet.verifier.synet import load_network
 
             return load_network(model, device=device)
         return _load_trees(Path(model), str(model), encoder, device, cache)

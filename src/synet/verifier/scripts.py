@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from synet.records import Triple
+from synet.text.words import has_han
 from synet.verifier.trees import TreeVerifier
-from synet.words import has_han
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Postfix, Prefix
 
 from synet.records import Triple
+from synet.text.words import HAN, fold, has_han, simplify, without_accents
 from synet.verifier.columns import Columns, both_sides, named
-from synet.words import HAN, fold, has_han, simplify, without_accents
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 _NUMERAL = re.compile(r"\d+|\b[IVX]+\b|[一二三四五六七八九十]")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import expit
 
+from synet.core.files import StrPath, write_atomically
 from synet.encoder import DEFAULT_ENCODERS, Encoder
-from synet.files import StrPath, write_atomically
+from synet.models.trees import Trees
 from synet.records import Triple
-from synet.verifier.boosting import Trees
 from synet.verifier.features import describe
 
 if TYPE_CHECKING:

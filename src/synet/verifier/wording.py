@@ -8,9 +8,9 @@ from math import nan
 import numpy as np
 
 from synet.records import Support, Triple
+from synet.text.words import fold
 from synet.verifier.columns import Columns, both_sides, either_side, named
 from synet.verifier.spelling import jaccard, spell, split_words
-from synet.words import fold
 
 # What may stand between two mentions, in folded text.
 _NAMING = re.compile(

@@ -1,0 +1,1 @@
+"""The pair scorer's corpora, labels and trees."""

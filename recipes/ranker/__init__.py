@@ -1,0 +1,1 @@
+"""The ranker's labels, relation head and trees."""

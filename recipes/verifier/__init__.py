@@ -1,0 +1,1 @@
+"""The verifiers' triples and trees."""

@@ -1,0 +1,29 @@
+"""The options that describe an engine and its analyzer."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from synet.formats import Analyzer
+
+ENGINES = "solr, elasticsearch, opensearch, meilisearch, typesense, postgres-synonym, postgres-thesaurus, querqy"
+
+
+def analyzer_options(
+    stemmer: Annotated[
+        str | None, typer.Option(help="Your analyzer's Snowball stemmer, such as english or german.")
+    ] = None,
+    stop_words: Annotated[
+        str | None, typer.Option(help="Your analyzer's stop words: a file of them, or 'english'.")
+    ] = None,
+    tokenizer: Annotated[
+        Literal["standard", "whitespace"], typer.Option(help="Your analyzer's tokenizer.")
+    ] = "standard",
+    keep_case: Annotated[bool, typer.Option("--keep-case", help="Your analyzer does not fold case.")] = False,
+    fold_accents: Annotated[bool, typer.Option("--fold-accents", help="Your analyzer folds accents.")] = False,
+) -> "Analyzer":
+    from synet.formats.analysis import Analyzer, read_stop_words
+
+    stops = read_stop_words(stop_words) if stop_words else frozenset()
+    return Analyzer(stemmer, stops, tokenizer, fold_case=not keep_case, fold_accents=fold_accents)

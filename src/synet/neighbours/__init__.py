@@ -1,5 +1,0 @@
-"""Each term's nearest others, by cosine and by intimacy."""
-
-from synet.neighbours.lists import TOP, NeighbourCache, Neighbours, find_neighbours
-
-__all__ = ["TOP", "NeighbourCache", "Neighbours", "find_neighbours"]

@@ -1,6 +1,0 @@
-"""The learned ranker: which of a term's candidates are its synonyms."""
-
-from synet.ranker.model import has_ranker
-from synet.ranker.ranking import Ranking, Suggestion, build_ranking
-
-__all__ = ["Ranking", "Suggestion", "build_ranking", "has_ranker"]

@@ -1,0 +1,1 @@
+"""Where pairs come from. Each source knows nothing of projects or of the others."""

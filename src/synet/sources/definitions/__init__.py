@@ -1,0 +1,1 @@
+"""Places where the text itself says that a thing has two names, and the scorer that weighs them."""

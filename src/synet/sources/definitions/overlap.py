@@ -1,0 +1,54 @@
+"""In how many passages two terms meet. Whoever searches for a true alias wants the passages of the other name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synet.core.simd import kernel
+from synet.corpus import Corpus
+from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
+
+_PASSAGE = 100
+"""Sentences. A shorter document is one passage."""
+
+
+def count_overlap(
+    corpus: Corpus, terms: Sequence[str], pairs: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """Each term's mentions and passages, and for each row of two term numbers the passages that have both."""
+    # A pair is checked in each passage that has its first term, so the longer one, which is mostly the rarer, is first.
+    lengths = np.array(list(map(len, terms)))[pairs]
+    firsts, seconds = np.where(lengths[:, :1] < lengths[:, 1:], pairs[:, ::-1], pairs).astype(np.int64).T
+    distinct, places = np.unique(firsts * len(terms) + seconds, return_inverse=True)
+    owners, partners = np.divmod(distinct, len(terms))
+    starts = np.searchsorted(owners, np.arange(len(terms) + 1))
+    lexicon = corpus.lexicon(terms)
+    mentions, passages, shared = _count(corpus.text, lexicon, corpus.sentence_documents, starts, partners)
+    return mentions, passages, shared[places]
+
+
+@kernel
+def _count(
+    text: Text, lexicon: Lexicon, documents: NDArray[np.int32], starts: NDArray[np.int64], partners: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    size = len(starts) - 1
+    mentions, passages, shared = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(len(partners), np.int64)
+    last_seen, present = np.full(size, -1, np.int64), np.empty(size, np.int64)
+    found = np.empty((MAX_MENTIONS, 3), np.int64)
+    opening = count = 0
+    for sentence in range(len(documents)):
+        for i in range(find_mentions(text, lexicon, sentence, found)):
+            term = found[i, 0]
+            mentions[term] += 1
+            if last_seen[term] != opening:
+                last_seen[term], present[count] = opening, term
+                count += 1
+        following = sentence + 1
+        if following == len(documents) or documents[following] != documents[opening] or following - opening == _PASSAGE:
+            for term in present[:count]:
+                passages[term] += 1
+                for pair in range(starts[term], starts[term + 1]):
+                    shared[pair] += last_seen[partners[pair]] == opening
+            opening, count = following, 0
+    return mentions, passages, shared

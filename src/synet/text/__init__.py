@@ -1,0 +1,1 @@
+"""What can be told about terms from their spelling and their language."""
