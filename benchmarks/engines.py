@@ -8,7 +8,7 @@ import random
 import sys
 import time
 
-from synet.formats import Previewer
+from synet.engines import Previewer
 from synet.shipping.opening import read_source
 from tests.engines import servers
 

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from synet.formats import FORMATS
+from synet.engines import FORMATS
 
 
 def rules(count):

@@ -9,16 +9,16 @@ if TYPE_CHECKING:
     from synet.core.errors import SynetError as SynetError
     from synet.core.progress import show_progress as show_progress
     from synet.dataset.building import build_dataset as build_dataset
-    from synet.formats import Analyzer as Analyzer
-    from synet.formats import preview as preview
+    from synet.engines import Analyzer as Analyzer
     from synet.formats import read_synonyms as read_synonyms
-    from synet.formats import write_synonyms as write_synonyms
     from synet.pipeline import expand as expand
     from synet.pipeline import mine as mine
     from synet.pipeline.settings import Settings as Settings
     from synet.project import Project as Project
     from synet.search import measure_impact as measure_impact
     from synet.shipping.changes import diff as diff
+    from synet.shipping.exporting import preview as preview
+    from synet.shipping.exporting import write_synonyms as write_synonyms
     from synet.training import train as train
     from synet.training import train_synet as train_synet
     from synet.vectors import Vectors as Vectors
@@ -33,7 +33,9 @@ _NAMES = {
     "shipping.changes": ["diff"],
     "dataset.building": ["build_dataset"],
     "core.errors": ["InputError", "SynetError"],
-    "formats": ["Analyzer", "preview", "read_synonyms", "write_synonyms"],
+    "engines": ["Analyzer"],
+    "formats": ["read_synonyms"],
+    "shipping.exporting": ["preview", "write_synonyms"],
     "search": ["measure_impact"],
     "pipeline": ["expand", "mine"],
     "pipeline.settings": ["Settings"],

@@ -20,7 +20,7 @@ from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
 from synet.store.threshold import ThresholdChange, spread, try_threshold
 
 if TYPE_CHECKING:
-    from synet.formats import Loss, Preview
+    from synet.engines import Loss, Preview
 
 __all__ = ["Project", "is_project"]
 
@@ -184,14 +184,14 @@ class Project:
 
     def preview(self, query: str, format: str = "solr") -> "Preview":
         """What a query will find in an engine, with its default analyzer. `synet.formats.preview` takes any other."""
-        from synet.formats import preview
+        from synet.shipping.exporting import preview
 
         with reading(self.folder) as db:
             return preview(thesaurus_near(db, query), query, format)
 
     def export(self, format: str, path: StrPath | None = None, **options: Any) -> "list[Loss]":
         """Write the sets and rules as `synet.write_synonyms` does, and return what the format cannot hold."""
-        from synet.formats import write_synonyms
+        from synet.shipping.exporting import write_synonyms
 
         return write_synonyms(self, format, path, **options)
 

@@ -4,8 +4,9 @@ import pytest
 
 from synet.auditing import audit
 from synet.encoder import default_encoder
-from synet.formats import preview, read_synonyms, write_synonyms
+from synet.formats import read_synonyms
 from synet.records import SynonymSet
+from synet.shipping.exporting import preview, write_synonyms
 
 FAULTY = """# Shop synonyms
 sofa, couch, settee

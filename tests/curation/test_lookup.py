@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from synet.core.errors import SynetError
-from synet.formats import FORMATS, Previewer
+from synet.engines import FORMATS
 from synet.records import Pair, Support, SynonymSet
+from synet.shipping.exporting import previewer as Previewer
 
 
 def test_senses_and_variants_are_kept_apart(project, cli):

@@ -14,7 +14,7 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from synet.formats import render_synonyms
+from synet.shipping.exporting import render_synonyms
 
 PREFIX = Path(os.environ.get("SYNET_ENGINES", "/opt/synet-engines"))
 

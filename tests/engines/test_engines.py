@@ -5,9 +5,11 @@ import json
 import pytest
 
 from synet.auditing import audit
-from synet.formats import Analyzer, preview, read_synonyms, render_synonyms
-from synet.formats.analysis import LUCENE_STOP_WORDS, POSTGRES_STOP_WORDS
+from synet.engines import Analyzer
+from synet.engines.analysis import LUCENE_STOP_WORDS, POSTGRES_STOP_WORDS
+from synet.formats import read_synonyms
 from synet.records import Rule, SynonymSet, Thesaurus
+from synet.shipping.exporting import preview, render_synonyms
 
 from .servers import Refused
 

@@ -7,9 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from synet.core.errors import SynetError
-from synet.formats import FORMATS, Analyzer, Previewer, preview, read_synonyms, render_synonyms, write_synonyms
+from synet.engines import FORMATS, Analyzer
+from synet.formats import read_synonyms
 from synet.formats.entries import squeeze
 from synet.records import Rule, SynonymSet, Thesaurus
+from synet.shipping.exporting import preview, render_synonyms, write_synonyms
+from synet.shipping.exporting import previewer as open_previewer
 
 SENSES = [["crane", "hoist", "derrick"], ["heron", "crane"]]
 ENGINES = [name for name, target in FORMATS.items() if target.ambiguous]
@@ -156,7 +159,7 @@ SIDES = st.lists(TERMS, min_size=2, max_size=4, unique=True).map(tuple)
 @pytest.mark.parametrize("format", [name for name in ENGINES if name != "wordnet"])
 @given(GROUPS)
 def test_a_term_of_one_sense_never_finds_another_sense(format, groups):
-    previewer = Previewer([SynonymSet(tuple(terms), str(n)) for n, terms in enumerate(groups)], format)
+    previewer = open_previewer([SynonymSet(tuple(terms), str(n)) for n, terms in enumerate(groups)], format)
     senses = {term: [terms for terms in groups if term in terms] for terms in groups for term in terms}
     for term, own in senses.items():
         for found in previewer.preview(term).finds if len(own) == 1 else ():

@@ -6,7 +6,7 @@ import pytest
 
 from synet.core.errors import InputError
 from synet.corpus import build_corpus
-from synet.formats import Analyzer
+from synet.engines import Analyzer
 from synet.search import QueryLog, measure_impact, read_judgments
 
 DOCUMENTS = [

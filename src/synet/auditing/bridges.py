@@ -13,8 +13,8 @@ from scipy.sparse.csgraph import connected_components
 from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
 from synet.auditing.meaning import is_latin
 from synet.encoder import Encoder
-from synet.formats.analysis import Key, shortens
-from synet.formats.plan import Senses
+from synet.engines.analysis import Key, shortens
+from synet.engines.plan import Senses
 from synet.records import Triple
 from synet.text.kinds import respelling_key
 from synet.text.words import are_variants

@@ -13,14 +13,16 @@ from synet.core.files import StrPath, check_output, suffix, write_atomically
 from synet.core.memory import collecting_seldom
 from synet.core.progress import note
 from synet.encoder import Encoder, default_encoder
-from synet.formats import FORMATS, Analyzer, Loss, write_synonyms
+from synet.engines import FORMATS, Analyzer, Loss
+from synet.engines.plan import Senses
+from synet.engines.table import format_name
+from synet.engines.writing import is_ours
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.language import language_of
-from synet.formats.plan import Senses
 from synet.formats.reading import name_of, read_into
-from synet.formats.writing import format_name, is_ours
 from synet.records import Thesaurus
 from synet.search import QueryLog, measure_impact
+from synet.shipping.exporting import write_synonyms
 from synet.shipping.opening import as_project
 
 

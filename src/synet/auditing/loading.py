@@ -10,12 +10,12 @@ from rapidfuzz.distance import OSA
 
 from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
 from synet.core.files import open_bytes
-from synet.formats import FORMATS, Analyzer, Loss
-from synet.formats.analysis import Key
+from synet.engines import FORMATS, Analyzer, Loss
+from synet.engines.analysis import Key
+from synet.engines.plan import Senses
+from synet.engines.writing import prepare
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.language import is_word
-from synet.formats.plan import Senses
-from synet.formats.writing import prepare
 from synet.records import Rule, SynonymSet, Thesaurus
 
 _LUCENE = ("solr", "elasticsearch", "opensearch", "wordnet")

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from synet.auditing.findings import Edit, Finding, lines_of, listed
 from synet.auditing.model import OPPOSITE, SAME, Judge, Split, TermPair, TermVectors, differing_words, words_of
-from synet.formats.analysis import shortens
+from synet.engines.analysis import shortens
 from synet.formats.entries import Entry, entries_of, terms_of
 from synet.formats.language import is_word, sample_of
 from synet.records import Rule, SynonymSet, Thesaurus, Triple

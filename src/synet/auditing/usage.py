@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from synet.auditing.findings import Finding, Severity, lines_of, listed
-from synet.formats import Analyzer
-from synet.formats.analysis import COMMON_WORDS, Key
+from synet.engines import Analyzer
+from synet.engines.analysis import COMMON_WORDS, Key
 from synet.formats.entries import Entry, entries_of, terms_of
 from synet.records import Pair, Rule, Thesaurus
 

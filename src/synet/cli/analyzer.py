@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
-    from synet.formats import Analyzer
+    from synet.engines import Analyzer
 
 ENGINES = "solr, elasticsearch, opensearch, meilisearch, typesense, postgres-synonym, postgres-thesaurus, querqy"
 
@@ -23,7 +23,7 @@ def analyzer_options(
     keep_case: Annotated[bool, typer.Option("--keep-case", help="Your analyzer does not fold case.")] = False,
     fold_accents: Annotated[bool, typer.Option("--fold-accents", help="Your analyzer folds accents.")] = False,
 ) -> "Analyzer":
-    from synet.formats.analysis import Analyzer, read_stop_words
+    from synet.engines.analysis import Analyzer, read_stop_words
 
     stops = read_stop_words(stop_words) if stop_words else frozenset()
     return Analyzer(stemmer, stops, tokenizer, fold_case=not keep_case, fold_accents=fold_accents)

@@ -14,7 +14,7 @@ from synet.core.progress import note
 
 if TYPE_CHECKING:
     from synet.auditing import Audit
-    from synet.formats import Analyzer
+    from synet.engines import Analyzer
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def audit(
 ) -> None:
     """Report what is wrong with a synonym file, worst first. The status is 1 if there are errors."""
     from synet.auditing import audit
-    from synet.formats import summarise_losses
+    from synet.engines import summarise_losses
 
     keep_source(source, repair)
     result = audit(

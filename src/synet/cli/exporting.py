@@ -16,7 +16,7 @@ from synet.cli.reading import Source, keep_source, read_as_told, reading_options
 from synet.core.progress import note
 
 if TYPE_CHECKING:
-    from synet.formats import Analyzer
+    from synet.engines import Analyzer
 
 app = typer.Typer()
 
@@ -46,7 +46,8 @@ def export(
 ) -> None:
     """Write a project's synonyms, or those of any synonym file, for a search engine or a knowledge graph."""
     from synet.core.files import check_output, write_atomically
-    from synet.formats import summarise_losses, write_synonyms
+    from synet.engines import summarise_losses
+    from synet.shipping.exporting import write_synonyms
 
     keep_source(source, output, report)
     if report:
@@ -86,7 +87,8 @@ def preview(
     as_json: Json = False,
 ) -> None:
     """Show what a query will search for once the export is loaded in an engine."""
-    from synet.formats import Analyzer, Preview, Previewer
+    from synet.engines import Analyzer, Preview
+    from synet.shipping.exporting import previewer
     from synet.shipping.opening import as_project
 
     synonyms = read_as_told(source, reading)
@@ -95,7 +97,7 @@ def preview(
     if project and analyzer == Analyzer() and ambiguous is None:
         preview_one = partial(project.preview, format=target)
     else:
-        preview_one = Previewer(synonyms, target, analyzer=analyzer, ambiguous=ambiguous).preview
+        preview_one = previewer(synonyms, target, analyzer=analyzer, ambiguous=ambiguous).preview
     for found in map(preview_one, queries):
         if as_json:
             parts, losses = [part.terms for part in found.parts], [asdict(loss) for loss in found.losses]

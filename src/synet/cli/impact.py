@@ -12,7 +12,7 @@ from synet.cli.reading import Source, read_as_told, reading_options
 from synet.core.progress import note
 
 if TYPE_CHECKING:
-    from synet.formats import Analyzer
+    from synet.engines import Analyzer
     from synet.search import Impact
 
 app = typer.Typer()

@@ -1,13 +1,18 @@
 """The line formats of published thesauri and ontologies: OBO, MyThes, Cilin and WordNet's prolog files."""
 
+from __future__ import annotations
+
 import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from synet.formats.entries import Concept, Entry, Reading, id_of, tidy
-from synet.formats.plan import Export
 from synet.records import Thesaurus
+
+if TYPE_CHECKING:
+    from synet.engines.plan import Export
 
 CILIN_ROW = re.compile(r"([A-Z][a-z]\d\d[A-Z]\d\d)([=#@])\s+(.*)")
 MYTHES_HEAD = re.compile(r"([^|]*)\|(\d{1,6})\s*")

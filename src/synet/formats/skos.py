@@ -8,9 +8,8 @@ from urllib.parse import quote, unquote
 
 from synet.core.errors import InputError
 from synet.formats.entries import SIGNATURE, Concept, Entry, Reading, id_of
-from synet.formats.plan import Export
 from synet.formats.structured import dump
-from synet.records import SynonymSet
+from synet.records import SynonymSet, Thesaurus
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
@@ -83,16 +82,14 @@ def _iri(group: SynonymSet) -> str:
     return _OURS + quote(own, safe=":")
 
 
-def write_skos(export: Export) -> Iterator[str]:
+def write_skos(thesaurus: Thesaurus, only_new: bool) -> Iterator[str]:
     """Turtle. With `only_new`, the user's concepts get just their new labels, to be added to their own graph."""
     yield f"{SIGNATURE}\n@prefix skos: <{SKOS}> .\n"
-    for group in export.thesaurus.sets:
-        addition = export.only_new and group.concept is not None
+    for group in thesaurus.sets:
+        addition = only_new and group.concept is not None
         statements = [] if addition else ["a skos:Concept"]
         statements += _label_statements(group, group.new if addition else group.terms, addition)
         yield f"\n<{_iri(group)}> " + " ;\n    ".join(statements) + " .\n"
-    for rule in export.thesaurus.rules:
-        export.lose("one-way-rule", rule.inputs, "Left out: SKOS has no one-way rules.", rule)
 
 
 def _label_statements(group: SynonymSet, terms: tuple[str, ...], addition: bool) -> Iterator[str]:

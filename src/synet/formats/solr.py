@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from synet.formats.analysis import Analyzer
-from synet.formats.entries import SIGNATURE, Entry, Flaw, Phase, Reading
-from synet.formats.plan import Export, Link, Refusal
+from synet.formats.entries import Entry, Flaw, Phase, Reading
 
 _PIECES = re.compile(r"\\.?|=>|,|[^\\=,]+|=", re.DOTALL)
 _SPECIAL = re.compile(r"[\\,]|=>|^#", re.MULTILINE)
@@ -62,27 +60,8 @@ def _split(text: str) -> list[list[str]]:
     return sides
 
 
-def check_term(term: str, analyzer: Analyzer) -> Refusal | None:
-    """Lucene refuses a phrase from which a stop word leaves a hole, and silently cuts one that ends in a stop word."""
-    if analyzer.stop_words and (stops := [word for word in analyzer.words(term) if word in analyzer.stop_words]):
-        return "stop-word", f"it holds the stop word '{stops[0]}'; put the stop filter after the synonym filter"
-    return None
-
-
 def spell_terms(terms: tuple[str, ...]) -> str:
     """One side of a rule, escaped."""
     if _SPECIAL.search("\n".join(terms)):
         terms = tuple(_SPECIAL.sub(r"\\\g<0>", term) for term in terms)
     return ", ".join(terms)
-
-
-def spell_rule(link: Link) -> str:
-    """A link as one Solr rule."""
-    return spell_terms(link.inputs) if link.mutual else f"{spell_terms(link.inputs)} => {spell_terms(link.outputs)}"
-
-
-def write_solr(export: Export) -> Iterator[str]:
-    """`synonyms.txt`."""
-    yield f"{SIGNATURE} It will replace edits made here. Apply these rules at {export.phase} time only.\n"
-    for link in export.links():
-        yield spell_rule(link) + "\n"

@@ -1,16 +1,20 @@
 """JSON, JSON Lines and YAML: lists of rules or groups, our own records, and the search engines' settings."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError
 from synet.formats.entries import PHASES, Entry, Phase, Reading, concept_of, id_of, regroup, squeeze, tidy
-from synet.formats.plan import Export
 from synet.formats.solr import read_rule
 from synet.records import Rule, SynonymSet
+
+if TYPE_CHECKING:
+    from synet.engines.plan import Export
 
 _WRAPPERS = ("synonyms_set", "items", "results", "rules", "sets", "groups", "synonymMappings", "managedMap", "settings")
 _HEADS = ("preferred", "canonical", "label", "name", "term", "word", "left")

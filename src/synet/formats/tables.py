@@ -1,15 +1,20 @@
 """Tables of synonyms: pairs, one set a row, or id and term columns."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 from synet.core.progress import note
 from synet.formats.columns import Layout, denies_synonymy, find_layout, is_column_name, is_one_way
 from synet.formats.entries import PHASES, Concept, Entry, Phase, Reading, id_of, squeeze
-from synet.formats.plan import Export
 from synet.formats.sheets import Row, delimited, split_rows
 from synet.formats.solr import read_rule
+
+if TYPE_CHECKING:
+    from synet.engines.plan import Export
 
 HEADER = ("id", "term", "role", "language", "new", "guarded", "phase")
 _BLANKS = ("N/A", "n/a", "#N/A", "-", "\u2013", "\u2014")

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
 
-from synet.formats import FORMATS, render_synonyms, summarise_losses
+from synet.engines import FORMATS, summarise_losses
 from synet.project import Project
 from synet.records import Kind, Origin, Status
+from synet.shipping.exporting import render_synonyms
 from synet.store.decisions import Action
 from synet.store.journal import Outcome
 from synet.store.lookup import UnknownTermError

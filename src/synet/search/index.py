@@ -9,7 +9,7 @@ import tantivy
 from tantivy import Filter, Occur, Query
 
 from synet.core.errors import SynetError
-from synet.formats import Analyzer
+from synet.engines import Analyzer
 from synet.text.words import HAN
 
 _SINGLY = re.compile(f"[{HAN}\u3040-\u309f]")

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError, SynetError
 from synet.core.progress import bar, note
-from synet.formats import Analyzer, Previewer
-from synet.formats.previewing import Part
+from synet.engines import Analyzer, Previewer
+from synet.engines.previewing import Part
 from synet.formats.reading import name_of
 from synet.records import Thesaurus
 from synet.search.queries import QueryLog, read_judgments

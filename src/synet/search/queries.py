@@ -9,8 +9,8 @@ from typing import Any
 
 from synet.core.errors import InputError
 from synet.core.files import open_text, suffix
-from synet.formats import Analyzer
-from synet.formats.analysis import Key
+from synet.engines import Analyzer
+from synet.engines.analysis import Key
 from synet.formats.entries import Reading, squeeze
 from synet.formats.reading import is_path, name_of
 from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_sheet, split_rows

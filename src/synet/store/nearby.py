@@ -10,7 +10,7 @@ from synet.store.database import AMONG, listed
 from synet.store.rows import rules_holding, sets_holding
 
 if TYPE_CHECKING:
-    from synet.formats import Analyzer
+    from synet.engines import Analyzer
 
 _MOST_WORDS = 30
 """In a term that a query can match."""
@@ -19,7 +19,7 @@ _MOST_WORDS = 30
 @cache
 def _loosest() -> "Analyzer":
     """Terms that any engine's default analyzer cannot tell apart are alike to this one."""
-    from synet.formats.analysis import POSTGRES_STOP_WORDS, Analyzer
+    from synet.engines.analysis import POSTGRES_STOP_WORDS, Analyzer
 
     return Analyzer("english", POSTGRES_STOP_WORDS, fold_accents=True)
 

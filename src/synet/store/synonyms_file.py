@@ -29,7 +29,7 @@ def refresh_synonyms_file(folder: Path) -> None:
     """Rewrite synonyms.txt if it is stale. Readers and decisions go on meanwhile."""
     from filelock import FileLock
 
-    from synet.formats import write_synonyms
+    from synet.engines import write_thesaurus as write_synonyms
 
     # Writers of the file take turns, or a slow one could replace a newer file with its older one.
     with FileLock(folder / f".{SYNONYMS_FILE}.lock"):

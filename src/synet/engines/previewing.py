@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from synet.core.errors import SynetError
-from synet.formats import engines, postgres
-from synet.formats.analysis import Key
+from synet.engines.analysis import Key
+from synet.engines.plan import Export, Link
+from synet.engines.table import FORMATS, format_name
+from synet.engines.writing import prepare
+from synet.formats import read_synonyms
 from synet.formats.entries import Loss
-from synet.formats.plan import Export, Link
-from synet.formats.writing import FORMATS, format_name, prepare
-from synet.records import SynonymSet
-
-_ADDING = ("meilisearch", "typesense", "querqy")
+from synet.records import Thesaurus
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +42,14 @@ class Previewer:
     With `as_written` the entries are taken as they stand, as by an engine that loads the source itself.
     """
 
-    def __init__(self, thesaurus: Any, format: str = "solr", *, as_written: bool = False, **options: Any) -> None:
+    def __init__(self, thesaurus: Thesaurus, format: str = "solr", *, as_written: bool = False, **options: Any) -> None:
         format = format_name(format)
         if not FORMATS[format].ambiguous:
             raise SynetError(f"{format} is not a search engine's format. Choose one such as solr or meilisearch.")
-        from synet.shipping.opening import read_source
-
-        export = prepare(read_source(thesaurus), format, **options)
-        self.analyzer, self._adds = export.analyzer, format in _ADDING
+        export = prepare(read_synonyms(thesaurus), format, **options)
+        self.analyzer, self._adds = export.analyzer, FORMATS[format].adds
         self._links: dict[Key, list[Link]] = defaultdict(list)
-        for link in _written_links(export) if as_written else _loaded_links(export, format):
+        for link in _written_links(export) if as_written else FORMATS[format].loaded(export):
             for key in {self.analyzer.key(term) for term in link.inputs}:
                 self._links[key].append(link)
         self._longest = max(map(len, self._links), default=1)
@@ -84,20 +81,3 @@ class Previewer:
 def _written_links(export: Export) -> list[Link]:
     sets = [Link(group.terms, group.terms, group) for group in export.thesaurus.sets]
     return sets + [Link(rule.inputs, rule.outputs, rule) for rule in export.thesaurus.rules if rule.phase == "search"]
-
-
-def _loaded_links(export: Export, format: str) -> list[Link]:
-    """The links that are left once the format's own limits have been applied."""
-    nowhere = SynonymSet(())
-    if format == "meilisearch":
-        return [Link((term,), tuple(others), nowhere) for term, others in engines.meilisearch_lists(export).items()]
-    if format.startswith("postgres"):
-        return [Link(tuple(terms), tuple(terms), nowhere) for terms in postgres.replacement_groups(export)]
-    if format == "elasticsearch":
-        return engines.elasticsearch_links(export)
-    return [link for link in export.links() if format != "wordnet" or isinstance(link.entry, SynonymSet)]
-
-
-def preview(thesaurus: Any, query: str, format: str = "solr", **options: Any) -> Preview:
-    """What one query finds in the engine that loads this format."""
-    return Previewer(thesaurus, format, **options).preview(query)

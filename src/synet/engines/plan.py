@@ -13,12 +13,13 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from synet.core.errors import InputError
-from synet.formats.analysis import Analyzer, Key, shortens
+from synet.engines.analysis import Analyzer, Key, shortens
 from synet.formats.entries import Entry, Loss, entries_of, id_of, in_order, make_id, terms_of
 from synet.formats.language import language_of, sample_of
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Ambiguous = Literal["one-way", "two-way", "drop"]
+Weights = Mapping[frozenset[str], float]
 Refusal = tuple[str, str]
 """The kind of loss, and its reason."""
 Check = Callable[[str, Analyzer], Refusal | None]
@@ -53,7 +54,8 @@ class Export:
     ambiguous: Ambiguous = "one-way"
     phase: Literal["search", "index"] = "search"
     only_new: bool = False
-    weights: Mapping[frozenset[str], float] = field(default_factory=dict)
+    weights: Weights | Callable[[], Weights] = dict
+    """Few formats have weights, so a function may put off the work of finding them."""
     limits: bool = True
     """Whether to cut the export to the size that every version of the engine takes."""
     check: Check = lambda term, analyzer: None
