@@ -78,7 +78,8 @@ def test_the_target_decides_what_is_refused_or_ignored():
 
 def test_slips_that_lucene_misreads(tmp_path):
     (tmp_path / "a.txt").write_bytes("café, bistro # places\n  # indented\nlonely\nmüsli, granola\n".encode("cp1252"))
-    kinds = sorted((finding.lines, finding.kind) for finding in audit(tmp_path / "a.txt", encoder="none"))
+    result = audit(tmp_path / "a.txt", encoder="none", encoding="cp1252")
+    kinds = sorted((finding.lines, finding.kind) for finding in result)
     assert kinds == [((1,), "ignored"), ((1,), "refused"), ((2,), "refused"), ((3,), "ignored")]
 
 

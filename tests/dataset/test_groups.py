@@ -125,7 +125,7 @@ def test_baike_articles_keep_the_senses_of_a_title_apart(tmp_path, encoding):
         {"title": "芙蓉", "id": 7, "infobox": [{"name": "別稱", "value": ["金丝雀", "白玉（北方）"]}]},
         {"title": "石头", "infobox": {"别名": "无"}},
     ]
-    assert by_concept(lines(tmp_path / "baike.jsonl", *articles, encoding=encoding)) == {
+    assert by_concept(lines(tmp_path / "baike.jsonl", *articles, encoding=encoding), encoding=encoding) == {
         "芙蓉（锦葵科植物）#1": ("芙蓉", "木莲", "拒霜花"),
         "7": ("芙蓉", "金丝雀", "白玉"),
     }

@@ -1,13 +1,14 @@
 """The `synet` command. Each module here holds a few commands, and each command is a thin call into the library."""
 
-import io
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
 from synet.core.errors import SynetError
 from synet.core.progress import show_progress
+from synet.core.terminal import guard_output
 
 app = typer.Typer(
     help="Find the synonyms in your own documents, keep their senses apart, and export them.",
@@ -31,10 +32,26 @@ for _name in (
     app.add_typer(import_module(f"synet.cli.{_name}").app)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"synet {version('synet')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     """Run a command. An error that the user can mend ends in one message and status 2."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+    guard_output()
     try:
         with show_progress():
             app(prog_name="synet")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from synet.core.errors import InputError
+from synet.core.files import check_encoding
 
 Source = Annotated[str, typer.Argument(help="A project, a synonym file, or - for standard input.", show_default=False)]
 TermColumns = Annotated[
@@ -15,6 +16,14 @@ TermColumns = Annotated[
 IdColumn = Annotated[str | None, typer.Option("--id-column", help="The column of concept ids in a table.")]
 Header = Annotated[
     bool | None, typer.Option("--header/--no-header", help="Whether a table has a header row.  [default: detected]")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        callback=lambda name: name and check_encoding(name),
+        help="The encoding of text files that do not name their own, such as cp1252.  [default: utf-8]",
+    ),
 ]
 
 
@@ -28,6 +37,7 @@ def reading_options(
     language: Annotated[
         str | None, typer.Option("--language", help="Keep only the labels with this language tag, or none.")
     ] = None,
+    encoding: Encoding = None,
 ) -> dict[str, Any]:
     """The options of `read_synonyms` that the user gave."""
     options = {
@@ -36,6 +46,7 @@ def reading_options(
         "id_column": id_column,
         "header": header,
         "language": language,
+        "encoding": encoding,
     }
     return {name: value for name, value in options.items() if value is not None}
 

@@ -20,6 +20,10 @@ class InputError(SynetError):
         return f"{place}: {self.problem}"
 
 
+class BinaryFileError(InputError):
+    """A file that was to be read as text holds none."""
+
+
 def require_extra(extra: str, purpose: str) -> None:
     """Refuse to go on with `purpose` unless the optional package `extra`, and so the extra of its name, is there."""
     if find_spec(extra) is None:

@@ -1,8 +1,11 @@
 """Progress bars and messages, on standard error. The library is silent unless `show_progress` is in force."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from synet.core.terminal import printable, unguarded
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -16,7 +19,8 @@ def show_progress(enabled: bool = True) -> Iterator[None]:
     global _console
     from rich.console import Console
 
-    before, _console = _console, Console(stderr=True, markup=False, highlight=False) if enabled else None
+    before = _console
+    _console = Console(file=unguarded(sys.stderr), markup=False, highlight=False, emoji=False) if enabled else None
     try:
         yield
     finally:
@@ -26,7 +30,7 @@ def show_progress(enabled: bool = True) -> Iterator[None]:
 def note(message: str) -> None:
     """Tell the user something about the run."""
     if _console is not None:
-        _console.print(message, soft_wrap=True)
+        _console.print(printable(message), soft_wrap=True)
 
 
 @contextmanager
@@ -38,6 +42,6 @@ def bar(description: str, total: float | None) -> Iterator[Callable[[float], Non
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(*columns, console=_console, transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(description, total=total)
+    with Progress(*columns, console=_console, transient=True, redirect_stdout=False, redirect_stderr=False) as progress:
+        task = progress.add_task(printable(description), total=total)
         yield lambda amount: progress.advance(task, amount)

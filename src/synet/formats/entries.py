@@ -55,6 +55,7 @@ class Reading:
     lenient: bool = False
     format: str | None = None
     """The format to read or, once it has been read, the one that was found."""
+    encoding: str | None = None
     text: str | None = None
     flaws: list[Flaw] = field(default_factory=list)
 

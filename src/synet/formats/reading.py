@@ -1,6 +1,5 @@
 """Telling what kind of synonym file a source is, and reading it."""
 
-import codecs
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from synet.core.errors import InputError, SynetError
-from synet.core.files import StrPath, open_bytes, open_text, suffix
+from synet.core.files import StrPath, open_text, suffix
 from synet.core.memory import collecting_seldom
 from synet.core.progress import note
 from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
@@ -63,13 +62,16 @@ def read_synonyms(
     id_column: str | None = None,
     header: bool | None = None,
     language: str | None = None,
+    encoding: str | None = None,
 ) -> Thesaurus:
     """Read a synonym file, a data frame, or an iterable of groups, pairs or Solr rules. Nothing is merged.
 
     `format` overrides what the file's name and content suggest. `columns`, `id_column` (names, or numbers from 1)
     and `header` settle a table's layout. `language` keeps only the labels with that tag, or with none.
+    `encoding` is that of a text file which is not UTF-8 and does not name its own.
     """
-    reading = Reading(name_of(source), tuple(map(str, columns)), id_column, header, language, format=format)
+    columns = tuple(map(str, columns))
+    reading = Reading(name_of(source), columns, id_column, header, language, format=format, encoding=encoding)
     return read_into(reading, source)
 
 
@@ -139,31 +141,15 @@ def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
     if format is None and (Path(path).is_dir() or (Path(path).is_file() and suffix(path) in _DUMP_ENDINGS)):
         from synet.formats.dumps import group_format, read_groups
 
-        if (dump := group_format(path)) not in (None, "groups"):
-            yield from read_groups(path, language=reading.language, format=dump)
+        if (dump := group_format(path, reading.encoding)) not in (None, "groups"):
+            yield from read_groups(path, language=reading.language, format=dump, encoding=reading.encoding)
             return
         if Path(path).is_dir():
             raise InputError(path, "this folder is neither a project nor WordNet. Name a synonym file in it.")
-    text = reading.text = read_text(path)
+    with open_text(path, encoding=reading.encoding) as stream:
+        text = reading.text = stream.read()
     reading.format = format or detect_format(text, suffix(path), reading)
     yield from READERS[reading.format](text, reading)
-
-
-def read_text(path: StrPath) -> str:
-    """A synonym file's text. MyThes names its encoding on its first line, and XML in its declaration."""
-    encoding = None
-    if str(path) != "-" and Path(path).is_file():
-        with open_bytes(path) as stream:
-            opening = stream.read(400)
-        declared = re.match(rb'([\w\-]+)\s*\n[^|\n]*\|\d+\s*\n|<\?xml[^>]*encoding="((?i:iso|win)[\w\-]+)"', opening)
-        if declared:
-            encoding = (declared[1] or declared[2]).decode().lower().removeprefix("microsoft-")
-            try:
-                b"".decode(codecs.lookup(encoding).name)
-            except LookupError:
-                raise InputError(path, f"'{encoding}' is not a known encoding. Correct it.", 1) from None
-    with open_text(path, encoding=encoding) as stream:
-        return stream.read()
 
 
 def detect_format(text: str, ending: str, reading: Reading) -> str:

@@ -20,11 +20,11 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheet(path: StrPath) -> list[Row]:
+def read_sheet(path: StrPath, *, encoding: str | None = None) -> list[Row]:
     """The rows of a table that are not blank, with trimmed cells. Of a workbook, the first sheet that has any."""
     if suffix(path) in WORKBOOKS:
         return next(iter(read_workbook(path).values()), [])
-    with open_text(path) as stream:
+    with open_text(path, encoding=encoding) as stream:
         return split_rows(stream.read(), str(path))
 
 

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _FORMATS = "Give vectors in word2vec's binary or text format, GloVe's text format or fastText's .vec."
 
 
-def read_vectors(path: StrPath) -> Vectors:
+def read_vectors(path: StrPath, *, encoding: str | None = None) -> Vectors:
     """Read vectors in any of the formats, which is told from the content. The file may be compressed."""
     with open_bytes(path) as stream:
         start = stream.peek(1 << 16)[: 1 << 16]
@@ -39,7 +39,7 @@ def read_vectors(path: StrPath) -> Vectors:
     if not binary:
         if not Path(path).is_file():
             raise InputError(path, "vectors in a text format cannot be read from a pipe. Save them to a file.")
-        with open_text(path) as lines:
+        with open_text(path, encoding=encoding) as lines:
             terms, matrix = _read_text(lines, path)
     if not terms:
         raise InputError(path, f"there are no vectors in it. {_FORMATS}")

@@ -23,32 +23,32 @@ _SIGNS: dict[GroupFormat, re.Pattern[str]] = {
 }
 
 
-def group_format(path: StrPath) -> GroupFormat | None:
+def group_format(path: StrPath, encoding: str | None = None) -> GroupFormat | None:
     """Which source of groups `path` holds, told from its content, or None if it holds something else."""
     if Path(path).is_dir():
         return "wordnet" if is_wordnet(path) else None
     if str(path) == "-":  # looking at standard input would use it up
         return None
-    with open_text(path) as stream:
+    with open_text(path, encoding=encoding) as stream:
         head = stream.read(_HEAD_CHARACTERS)
     return next((name for name, sign in _SIGNS.items() if sign.match(head)), None)
 
 
 def read_groups(
-    path: StrPath, *, language: str | None = None, format: GroupFormat | None = None
+    path: StrPath, *, language: str | None = None, format: GroupFormat | None = None, encoding: str | None = None
 ) -> Iterator[SynonymSet]:
     """Stream the groups of two or more terms. `language` picks Wikidata's labels, and is English unless given."""
-    match format or group_format(path):
+    match format or group_format(path, encoding):
         case "mediawiki":
             groups = read_mediawiki(path)
         case "wikidata":
-            groups = read_wikidata(path, language or "en")
+            groups = read_wikidata(path, language or "en", encoding)
         case "wordnet":
             groups = read_wordnet(path)
         case "baike":
-            groups = read_baike(path)
+            groups = read_baike(path, encoding)
         case "groups":
-            groups = read_group_lines(path)
+            groups = read_group_lines(path, encoding)
         case _:
             raise InputError(
                 path,

@@ -14,9 +14,9 @@ from synet.records import SynonymSet
 _HOUSEKEEPING = frozenset(["Q4167410", "Q22808320", "Q4167836", "Q11266439", "Q13406463"])
 
 
-def read_wikidata(path: StrPath, language: str) -> Iterator[SynonymSet]:
+def read_wikidata(path: StrPath, language: str, encoding: str | None = None) -> Iterator[SynonymSet]:
     """Each item's label and aliases in a language and its regional forms (`zh` takes `zh-hans` and `zh-tw` too)."""
-    for number, entity in _read_values(path):
+    for number, entity in _read_values(path, encoding):
         try:
             if entity.get("type", "item") != "item" or _HOUSEKEEPING.intersection(_classes(entity)):
                 continue
@@ -41,9 +41,9 @@ def _in_language(by_code: dict[str, Any] | None, language: str) -> list[Any]:
     return [by_code[code] for code in codes if code in by_code]
 
 
-def read_baike(path: StrPath) -> Iterator[SynonymSet]:
+def read_baike(path: StrPath, encoding: str | None = None) -> Iterator[SynonymSet]:
     """Each article's title, and the aliases in its infobox. An ambiguous title has one article for each sense."""
-    for number, article in _read_values(path):
+    for number, article in _read_values(path, encoding):
         title = _first(article, "title", "name", "lemma", "word")
         if not isinstance(title, str):
             raise InputError(path, 'this article has no "title". Give each one a title and an "infobox".', number)
@@ -64,9 +64,9 @@ def _infobox_fields(infobox: Any) -> list[tuple[Any, Any]]:
     return [(pair[0], pair[1]) for pair in pairs if isinstance(pair, list) and len(pair) == 2]
 
 
-def read_group_lines(path: StrPath) -> Iterator[SynonymSet]:
+def read_group_lines(path: StrPath, encoding: str | None = None) -> Iterator[SynonymSet]:
     """Lines such as `{"id": "Q30", "terms": ["USA", "United States"]}`, or bare lists of terms."""
-    for number, group in _read_values(path):
+    for number, group in _read_values(path, encoding):
         terms = group if isinstance(group, list) else _first(group, "terms")
         if not isinstance(terms, list) or not all(isinstance(term, str) for term in terms):
             raise InputError(path, 'this is not a group. Write {"terms": ["sofa", "couch"]}.', number)
@@ -79,9 +79,9 @@ def read_group_lines(path: StrPath) -> Iterator[SynonymSet]:
         )
 
 
-def read_group_splits(path: StrPath) -> dict[str, str]:
+def read_group_splits(path: StrPath, encoding: str | None = None) -> dict[str, str]:
     """The split of each concept in a file of groups, for the lines that give both."""
-    rows = ((_first(group, "concept", "id"), _first(group, "split")) for _, group in _read_values(path))
+    rows = ((_first(group, "concept", "id"), _first(group, "split")) for _, group in _read_values(path, encoding))
     return {str(concept): str(split) for concept, split in rows if concept is not None and split is not None}
 
 
@@ -91,9 +91,9 @@ def _first(record: Any, *names: str) -> Any:
     return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
 
 
-def _read_values(path: StrPath) -> Iterator[tuple[int, Any]]:
+def _read_values(path: StrPath, encoding: str | None) -> Iterator[tuple[int, Any]]:
     """Each record, with the line where it starts. Records may be indented, or in one array, as Wikidata's are."""
-    with open_text(path) as stream:
+    with open_text(path, encoding=encoding) as stream:
         lines = enumerate(stream, 1)
         for number, line in lines:
             text = line.strip()
