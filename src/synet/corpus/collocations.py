@@ -8,7 +8,8 @@ from synet.core.simd import kernel
 from synet.corpus.index import Corpus
 from synet.corpus.matching import Text
 from synet.corpus.numbering import MULTIPLIER
-from synet.text.words import FUNCTION_WORDS, HAN
+from synet.text.languages import ENGLISH, get_language
+from synet.text.words import HAN
 
 _LONGEST = 4
 _MIN_ASSOCIATION = 0.45
@@ -20,11 +21,14 @@ def find_collocations(corpus: Corpus, min_count: int) -> list[str]:
     keys = corpus.keys
     key_counts = np.bincount(corpus.text.keys, corpus.words["count"].to_numpy(), len(keys))
     total = len(corpus.tokens)
-    # Frequency stands in for a list of function words in languages other than English.
-    common = (key_counts > total / 400) & (corpus.language != "en")
-    content = keys.str.contains(rf"^[\p{{L}}--{HAN}]") & ~keys.is_in(list(FUNCTION_WORDS))
+    language = get_language(corpus.language)
+    # Frequency stands in where we have no list of function words. Texts in any language quote some English.
+    common = (key_counts > total / 400) & (not language.function_words)
+    content = keys.str.contains(rf"^[\p{{L}}--{HAN}]") & ~keys.is_in(
+        list(language.function_words | ENGLISH.function_words)
+    )
     roles = np.where(content.to_numpy() & (key_counts >= min_count) & ~common, _CONTENT, _BREAK).astype(np.int8)
-    roles[(keys == "of").to_numpy()] = _LINK
+    roles[keys.is_in(list(language.ofs | ENGLISH.ofs)).to_numpy()] = _LINK
 
     bits = min(26, total.bit_length() + 1)
     starts, lengths, counts = _count_runs(corpus.text, roles, min(min_count, 255), bits).T

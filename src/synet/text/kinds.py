@@ -6,26 +6,15 @@ from rapidfuzz.distance import Levenshtein
 
 from synet.records import Kind
 from synet.text.abbreviation import abbreviation_fit, looks_short
+from synet.text.languages import ENGLISH
 from synet.text.words import are_variants, fold, has_han, simplify, without_accents
 
 _NUMBER = re.compile(r"\d+|\b[IVX]+\b")
-_SPELLING_CHANGES = (
-    (r"(?<=\w{3})our", "or"),
-    (r"(?<=\w{3}[iy])z(?=e|ing|ation|able)", "s"),
-    (r"(?<=\w[tbg])re(?=s?\b)", "er"),
-    (r"(?<=\w{2})ence(?=s?\b)", "ense"),
-    (r"(?<=\w{3})ogue(?=s?\b)", "og"),
-    (r"(?<=\w{2}[aeio])ll(?=ed\b|ing|ers?\b|ors?\b|ous|ery|ment|ful|s?\b)", "l"),
-    (r"[ao]e(?=\w{2})", "e"),
-    (r"(?<=sul)ph", "f"),
-    (r"(?<=gram)me", ""),
-    (r"(?<=dg)e(?=ment)", ""),
-)
 
 
-def kind_of(first: str, second: str) -> Kind:
+def kind_of(first: str, second: str, language: str = "en") -> Kind:
     """What sort of pair two terms make, given that they mean the same."""
-    if are_variants(first, second):
+    if are_variants(first, second, language):
         return "variant"
     short, long = sorted((first, second), key=len)
     if has_han(short) and has_han(long):
@@ -43,10 +32,7 @@ def kind_of(first: str, second: str) -> Kind:
 
 def respelling_key(term: str) -> str:
     """A key that English terms share if they differ by accents, or by a regular change such as -our and -or."""
-    key = without_accents(fold(term))
-    for pattern, replacement in _SPELLING_CHANGES:
-        key = re.sub(pattern, replacement, key)
-    return key
+    return ENGLISH.respelling_key(term)
 
 
 def differ_in_number(first: str, second: str) -> bool:

@@ -51,24 +51,28 @@ def simplify(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 20)
-def lemma(word: str) -> str:
-    """The dictionary form of one English word, in lower case."""
+def lemma(word: str, language: str = "en") -> str:
+    """The dictionary form of one word, in lower case. Where we have no dictionary, it is the word."""
     import simplemma
 
     word = word.lower()
-    return simplemma.lemmatize(word, lang="en").lower() if len(word) > 2 and word.isalpha() else word
+    try:
+        return simplemma.lemmatize(word, lang=language).lower() if len(word) > 2 and word.isalpha() else word
+    except ValueError:
+        return word
 
 
 @lru_cache(maxsize=1 << 20)
-def variant_key(term: str) -> str:
+def variant_key(term: str, language: str = "en") -> str:
     """A key that the inflections, cases and hyphenations of a term share."""
     words = _JOINERS.split(fold(term.removesuffix("s") if re.fullmatch("[A-Z]{2,}s", term) else term))
-    return "".join(words if term.isupper() else map(lemma, words))
+    return "".join(words if term.isupper() else (lemma(word, language) for word in words))
 
 
-def are_variants(first: str, second: str) -> bool:
+def are_variants(first: str, second: str, language: str = "en") -> bool:
     """Whether two terms differ only in inflection, case or hyphenation."""
-    return variant_key(first) == variant_key(second) or _JOINERS.sub("", fold(first)) == _JOINERS.sub("", fold(second))
+    same_letters = _JOINERS.sub("", fold(first)) == _JOINERS.sub("", fold(second))
+    return same_letters or variant_key(first, language) == variant_key(second, language)
 
 
 def without_accents(text: str) -> str:

@@ -26,6 +26,11 @@ _DOUBTFUL = 0.6
 """The most that a pair gets when a check has a doubt about it."""
 
 
+def find_definitions(corpus: Corpus, encoder: Encoder | None) -> list[Pair]:
+    """The pairs that a corpus states, likeliest first. `encoder` reads English, and is used for English text alone."""
+    return score_finds(name_terms(find_patterns(corpus), corpus), corpus, encoder)
+
+
 def find_pairs(corpus: Corpus, *, encoder: Encoder | None = None) -> list[Pair]:
     """The pairs that a corpus's patterns give, likeliest first."""
     encoder = encoder or (default_encoder("en") if corpus.language == "en" else None)
