@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError
 from synet.core.files import StrPath
+from synet.core.layout import is_project
 from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
 from synet.store import journal, queue, set_threshold
-from synet.store.database import get_setting, is_project, reading, writing
+from synet.store.database import get_setting, reading, writing
 from synet.store.decisions import Action, Contradiction, Decision
 from synet.store.explanation import Explanation, explain
 from synet.store.graph import SenseGraph, sense_graph

@@ -10,6 +10,7 @@ from typing import Any
 
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, check_output
+from synet.core.layout import is_project
 
 FILE_NAME = "project.sqlite"
 FORMAT = 1
@@ -28,14 +29,6 @@ to_json = json.JSONEncoder(
 def listed(values: Iterable[str | int]) -> str:
     """The parameter that goes with `AMONG`."""
     return to_json(list(values))
-
-
-def is_project(path: StrPath) -> bool:
-    """Whether synet made this folder, even if its first run never finished."""
-    if not (Path(path) / FILE_NAME).is_file():
-        return False
-    with _connect(Path(path)) as db:
-        return _pragma(db, "application_id") == _APPLICATION_ID or _pragma(db, "page_count") == 0
 
 
 def open_project(folder: StrPath) -> Path:
