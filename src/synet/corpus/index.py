@@ -29,6 +29,8 @@ class Corpus:
         self._summary = json.loads((self.folder / "corpus.json").read_bytes())
         self.key: str = self._summary["key"]
         """Changes whenever the text does."""
+        self.notes: list[str] = self._summary.get("notes", [])
+        """For the user: which fields of records were read, and which files were skipped."""
         self.sentence_starts: NDArray[np.int64] = self._array("sentence_starts")
         self.sentence_documents: NDArray[np.int32] = self._array("sentence_documents")
         self.opens_paragraph: NDArray[np.bool_] = self._array("opens_paragraph")
@@ -78,8 +80,17 @@ class Corpus:
 
     @cached_property
     def documents(self) -> pl.Series:
-        """The documents' names."""
+        """The documents' names. A record's name is its own id, if it has one."""
         return self._table("documents").to_series()
+
+    @cached_property
+    def titles(self) -> NDArray[np.bool_]:
+        """For each sentence, whether it is in a record's title."""
+        return self._array("titles")
+
+    @cached_property
+    def _pagings(self) -> pl.Series:
+        return self._table("documents")["paging"]
 
     @cached_property
     def segments(self) -> list[str]:
@@ -144,6 +155,14 @@ class Corpus:
     def document(self, number: int) -> str:
         """The name of the document that a sentence is in."""
         return str(self.documents[int(self.sentence_documents[number])])
+
+    def places(self, numbers: ArrayLike) -> pl.Series:
+        """Where many sentences stand, as evidence names it: the document, and the page if it has pages."""
+        rows = np.asarray(numbers, np.int64)
+        owners = self.sentence_documents[rows]
+        name, paging = pl.lit(self.documents.gather(owners)), pl.lit(self._pagings.gather(owners))
+        paged = pl.format("{}, {} {}", name, paging, pl.lit(pl.Series(self._array("sentence_pages")[rows])))
+        return pl.select(pl.when(paging == "").then(name).otherwise(paged)).to_series()
 
     def sample(self) -> str:
         """A few hundred sentences from all over the corpus."""

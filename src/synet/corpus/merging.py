@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,15 +16,23 @@ from synet.corpus.numbering import Numbering
 from synet.corpus.shards import write_table
 from synet.corpus.tokeniser import SENTENCE
 
+MERGED = (
+    "tokens.bin",
+    *(f"{name}.parquet" for name in ("words", "keys", "documents", "segments")),
+    *(f"sentence_{name}.npy" for name in ("starts", "documents", "pages")),
+    *(f"{name}.npy" for name in ("opens_paragraph", "repeats", "titles")),
+)
+"""The files that `Corpus` reads."""
+
 _BLOCK = 1 << 16
 
 
 def merge_shards(shards: list[Path], folder: Path) -> None:
-    """Write the files that `Corpus` reads. Words are numbered in the order in which the shards have them."""
+    """Write the `MERGED` files. Words are numbered in the order in which the shards have them."""
     numbering = Numbering()
     ids, fresh_words = [], []
     for shard in shards:
-        words = _read(shard, "words")
+        words = _read(shard, "words").to_series()
         numbers, fresh = numbering.add(words.hash().to_numpy())
         ids.append(numbers)
         fresh_words.append(words.gather(fresh).rechunk())
@@ -41,8 +50,8 @@ def merge_shards(shards: list[Path], folder: Path) -> None:
     write_table(pl.DataFrame({"word": words, "key": key_ids, "count": counts}), folder, "words")
 
 
-def _read(shard: Path, name: str) -> pl.Series:
-    return pl.read_parquet(shard / f"{name}.parquet", glob=False).to_series()
+def _read(shard: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet(shard / f"{name}.parquet", glob=False)
 
 
 def _write_keys(words: pl.Series, folder: Path) -> NDArray[np.int32]:
@@ -53,21 +62,26 @@ def _write_keys(words: pl.Series, folder: Path) -> NDArray[np.int32]:
 
 
 def _write_sentences(shards: list[Path], folder: Path) -> None:
-    documents = [_read(shard, "documents") for shard in shards]
-    parts = [np.fromfile(shard / "sentences.bin", SENTENCE) for shard in shards]
-    for part, before in zip(parts, accumulate(map(len, documents), initial=0), strict=False):
-        part["document"] += before
+    tables = [_read(shard, "documents") for shard in shards]
+    records = [np.fromfile(shard / "sentences.bin", SENTENCE) for shard in shards]
+    for some, before in zip(records, accumulate((table["parts"].sum() for table in tables), initial=0), strict=False):
+        some["document"] += before
 
-    def column(name: str) -> NDArray[np.generic]:
-        return np.concatenate([part[name] for part in parts])
+    def column(name: str) -> NDArray[Any]:
+        return np.concatenate([some[name] for some in records])
 
+    documents, parts = pl.concat(tables), column("document")
+    sizes = documents["parts"].to_numpy()
+    owners = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[parts]
+    pages = parts + 1 - (np.cumsum(sizes, dtype=np.int32) - sizes)[owners]
     np.save(folder / "sentence_starts.npy", np.cumulative_sum(column("length"), dtype=np.int64, include_initial=True))
-    np.save(folder / "sentence_documents.npy", column("document"))
+    np.save(folder / "sentence_documents.npy", owners)
+    np.save(folder / "sentence_pages.npy", pages)
+    np.save(folder / "titles.npy", documents["titled"].to_numpy()[owners] & (pages == 1))
     np.save(folder / "opens_paragraph.npy", column("opens_paragraph"))
     np.save(folder / "repeats.npy", ~pl.Series(column("hash")).is_first_distinct().to_numpy())
-    write_table(pl.concat(documents).to_frame(), folder, "documents")
-    segments = pl.concat([_read(shard, "segments") for shard in shards]).unique(maintain_order=True)
-    write_table(segments.to_frame(), folder, "segments")
+    write_table(documents.select("name", "paging"), folder, "documents")
+    write_table(pl.concat(_read(shard, "segments") for shard in shards).unique(maintain_order=True), folder, "segments")
 
 
 def _write_tokens(shard: Path, ids: NDArray[np.int32], offset: int, folder: Path) -> NDArray[np.int64]:

@@ -1,17 +1,18 @@
 """What the user names as a corpus: files, folders, standard input, iterables and data frames."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, suffix
 from synet.core.progress import note
-from synet.corpus.documents import Document, from_record
+from synet.corpus.documents import Document
 from synet.corpus.readers import SUFFIXES, read_file
+from synet.corpus.readers.reading import Reading, Report
+from synet.corpus.readers.records import read_records
 
 Source = StrPath | Iterable[Any]
 """A path, a data frame, an iterable of texts or of records, or a list of any of those."""
@@ -19,28 +20,44 @@ Source = StrPath | Iterable[Any]
 STDIN = Path("-")
 
 
-def read_documents(sources: Source, columns: Sequence[str] = ()) -> Iterator[Document]:
-    """Stream the documents of a corpus."""
-    files, others = split_sources(sources, columns)
-    return chain(chain.from_iterable(read_file(file, columns) for file in files), *others)
+class File(NamedTuple):
+    """A file of a corpus."""
+
+    path: Path
+    is_named: bool
+    """A fault in a file that the user named is an error. One that was found in a folder is skipped."""
+
+    def read(self, reading: Reading) -> Iterator[Document]:
+        documents = read_file(self.path, reading)
+        return documents if self.is_named else reading.leniently(documents)
 
 
-def split_sources(sources: Source, columns: Sequence[str]) -> tuple[list[Path], list[Iterator[Document]]]:
-    """The files of a corpus, and the streams of documents that can be read only once."""
-    files: list[Path] = []
-    others: list[Iterator[Document]] = []
+def read_documents(sources: Source, columns: Sequence[str] = (), *, encoding: str | None = None) -> Iterator[Document]:
+    """Stream the documents of a corpus. What was skipped is noted at the end."""
+    reading = Reading(columns, encoding)
+    files, streams = split_sources(sources, reading)
+    yield from chain(chain.from_iterable(file.read(reading) for file in files), *streams)
+    for line in reading.report.warnings():
+        note(line)
+
+
+def split_sources(sources: Source, reading: Reading) -> tuple[list[File], list[Iterator[Document]]]:
+    """The files of a corpus, each once, and the streams of documents that can be read only once."""
+    files: dict[str, File] = {}
+    streams: list[Iterator[Document]] = []
     for source in sources if _is_list_of_sources(sources) else [sources]:  # type: ignore[union-attr]
         if not isinstance(source, str | os.PathLike):
-            others.append(_from_memory(source, columns))
+            streams.append(read_records("the documents", _from_memory(source, reading), reading))
         elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir fails on a long string)
-            files.extend(_walk(Path(source)))
+            for path in _walk(Path(source), reading.report):
+                files.setdefault(os.path.realpath(path), File(path, is_named=False))
         elif os.path.isfile(source):  # noqa: PTH113
-            files.append(Path(source))
+            files[os.path.realpath(source)] = File(Path(source), is_named=True)
         elif Path(source) == STDIN or os.path.exists(source):  # noqa: PTH110
-            others.append(read_file(Path(source), columns))
+            streams.append(read_file(Path(source), reading))
         else:
             raise InputError(source, "there is no such file or folder. Check the path.")
-    return list(dict.fromkeys(files)), others
+    return list(files.values()), streams
 
 
 def _is_list_of_sources(sources: Any) -> bool:
@@ -57,38 +74,49 @@ def _is_list_of_sources(sources: Any) -> bool:
     )
 
 
-def _walk(folder: Path) -> list[Path]:
-    """The readable files under a folder. Hidden files and synet's own projects are not part of a corpus."""
+def _walk(folder: Path, report: Report) -> Iterator[Path]:
+    """The readable files under a folder. Hidden files and synet's own projects are not part of a corpus.
+
+    Links are followed, but not back to a folder that has been met or that holds this one.
+    """
     from synet.project import is_project
 
-    files: list[Path] = []
-    skipped: Counter[str] = Counter()
-    for root, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and not is_project(Path(root, name)))
-        for name in sorted(name for name in names if not name.startswith(".")):
-            if suffix(name) in SUFFIXES:
-                files.append(Path(root, name))
+    def refused(error: OSError) -> None:
+        report.faults.append(f"Skipped {error.filename}: {str(error.strerror).lower()}.")
+
+    met = set(folder.resolve().parents)
+    for root, folders, names in os.walk(folder, onerror=refused, followlinks=True):
+        here = Path(root)
+        if here.resolve() in met or (here != folder and is_project(here)):
+            folders.clear()
+            continue
+        met.add(here.resolve())
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        for path in (here / name for name in sorted(names) if not is_hidden(name)):
+            if suffix(path) not in SUFFIXES:
+                report.others.append(str(path))
+            elif os.access(path, os.R_OK) and path.is_file():
+                yield path
             else:
-                skipped[suffix(name)] += 1
-    if skipped:
-        kinds = ", ".join(f"{count:,} {ending}" for ending, count in skipped.most_common(6))
-        note(f"{folder}: left out files of other kinds ({kinds}). Name a text file by itself to have it read.")
-    return files
+                report.faults.append(f"Skipped {path}: it is a broken link, a device, or not yours to read.")
 
 
-def _from_memory(source: Any, columns: Sequence[str]) -> Iterator[Document]:
+def is_hidden(name: str) -> bool:
+    return name.startswith(".")
+
+
+def _from_memory(source: Any, reading: Reading) -> Iterator[tuple[str, Any]]:
     if hasattr(source, "iter_rows"):
         source = source.iter_rows(named=True)
     elif hasattr(source, "itertuples"):
         source = source.to_dict("records")
     for number, item in enumerate(source, 1):
-        if isinstance(item, Document):
-            yield item
+        place = f"document {number}"
+        if isinstance(item, Document | Mapping):
+            yield place, item
         elif isinstance(item, str):
-            yield Document(f"document {number}", item)
-        elif isinstance(item, Mapping):
-            yield from_record(item, columns, f"document {number}")
+            yield place, Document(place, item)
         elif isinstance(item, os.PathLike):
-            yield from read_file(Path(item), columns)
+            yield from ((place, document) for document in read_file(Path(item), reading))
         elif item is not None:
             raise SynetError(f"Document {number} is a {type(item).__name__}. Pass texts, dictionaries or a data frame.")

@@ -5,14 +5,18 @@ import html
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
 from synet.core.errors import InputError
 from synet.core.files import open_text, suffix
-from synet.corpus.documents import Document, MissingColumnError, from_html, from_markdown, from_record, unwrap
+from synet.corpus.documents import Document
+from synet.corpus.readers.markup import from_html, from_markdown
+from synet.corpus.readers.reading import Reading
+from synet.corpus.readers.records import read_records
+from synet.corpus.readers.wrapping import unwrap
 
 MAX_RECORD = 1 << 26
 """Characters in one record, page or JSON file, after decompression. Plain text has no limit."""
@@ -28,20 +32,20 @@ _OPENINGS = (
     (re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE), ".html"),
 )
 
-Reader = Callable[[str, Iterator[str], Sequence[str]], Iterator[Document]]
+Reader = Callable[[str, Iterator[str], Reading], Iterator[Document]]
 
 
-def read_file(path: Path, columns: Sequence[str] = ()) -> Iterator[Document]:
+def read_file(path: Path, reading: Reading) -> Iterator[Document]:
     """The documents of one file. Its first line tells the format, or failing that its name."""
     if suffix(path) == ".parquet":
-        yield from _read_parquet(path, columns)
+        yield from _read_parquet(path, reading)
         return
-    with open_text(path) as stream:
+    with open_text(path, encoding=reading.encoding) as stream:
         pieces = _pieces(stream)
         first = next(pieces, "")
         form = next((form for opening, form in _OPENINGS if opening.match(first)), suffix(path))
         name = "standard input" if str(path) == "-" else str(path)
-        yield from _READERS.get(form, _read_plain)(name, chain([first], pieces), columns)
+        yield from _READERS.get(form, _read_plain)(name, chain([first], pieces), reading)
 
 
 def _pieces(stream: TextIO) -> Iterator[str]:
@@ -77,19 +81,19 @@ def _check_size(name: str, record: str) -> None:
         raise InputError(name, f"one record has over {MAX_RECORD:,} characters. Split it, or save it as JSON Lines.")
 
 
-def _read_plain(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_plain(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     return (Document(name, unwrap(piece)) for piece in pieces if piece)
 
 
-def _read_html(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_html(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     yield Document(name, from_html(_whole(name, pieces)))
 
 
-def _read_markdown(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_markdown(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     yield Document(name, from_markdown(_whole(name, pieces)))
 
 
-def _read_wikiextractor(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_wikiextractor(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     title, text = name, ""
     for piece in pieces:
         start = 0
@@ -103,7 +107,7 @@ def _read_wikiextractor(name: str, pieces: Iterator[str], columns: Sequence[str]
         yield Document(title, html.unescape(text.strip()))
 
 
-def _read_mediawiki(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_mediawiki(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     from synet.formats.dumps import read_articles
 
     if not Path(name).is_file():
@@ -111,14 +115,14 @@ def _read_mediawiki(name: str, pieces: Iterator[str], columns: Sequence[str]) ->
     return (Document(title, f"{title}\n{text}") for title, text in read_articles(name))
 
 
-def _read_json_lines(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_json_lines(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     lines = enumerate(_lines(name, pieces), 1)
-    return _from_records(name, ((n, _parse_json(name, line, n)) for n, line in lines if line.strip()), columns)
+    return _from_records(name, ((n, _parse_json(name, line, n)) for n, line in lines if line.strip()), reading)
 
 
-def _read_json(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_json(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     value = _parse_json(name, _whole(name, pieces), 1)
-    return _from_records(name, enumerate(value if isinstance(value, list) else [value], 1), columns)
+    return _from_records(name, enumerate(value if isinstance(value, list) else [value], 1), reading)
 
 
 def _parse_json(name: str, text: str, line: int) -> Any:
@@ -131,7 +135,7 @@ def _parse_json(name: str, text: str, line: int) -> Any:
         raise InputError(name, "the JSON is nested too deeply. Flatten the record.", line) from error
 
 
-def _read_table(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Iterator[Document]:
+def _read_table(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
     lines = (line + "\n" for line in _lines(name, pieces))
     head = list(islice(lines, 200))
     csv.field_size_limit(MAX_RECORD)
@@ -145,10 +149,10 @@ def _read_table(name: str, pieces: Iterator[str], columns: Sequence[str]) -> Ite
     titled = layouts[delimiter][1] > 1
     header = next((row for _, row in rows if not titled or sum(bool(cell.strip()) for cell in row) > 1), [])
     names = [cell if cell not in header[:i] else f"{cell} {i}" for i, cell in enumerate(header)]
-    if not columns and any(len(cell.split()) > 3 for cell in header):
+    if not reading.columns and any(len(cell.split()) > 3 for cell in header):
         rows = chain([(reader.line_num, header)], rows)
     cells = ((n, row if titled else [delimiter.join(row)]) for n, row in rows)
-    return _from_records(name, ((n, dict(zip(names, row, strict=False))) for n, row in cells), columns)
+    return _from_records(name, ((n, dict(zip(names, row, strict=False))) for n, row in cells), reading)
 
 
 def _usual_width(lines: list[str], delimiter: str) -> tuple[int, int]:
@@ -158,29 +162,19 @@ def _usual_width(lines: list[str], delimiter: str) -> tuple[int, int]:
     return (rows, width) if width > 1 else (0, 1)
 
 
-def _read_parquet(path: Path, columns: Sequence[str]) -> Iterator[Document]:
+def _read_parquet(path: Path, reading: Reading) -> Iterator[Document]:
     import polars as pl
 
     try:
         batches = pl.scan_parquet(path, glob=False).collect_batches(chunk_size=2000)
         rows = (row for batch in batches for row in batch.iter_rows(named=True))
-        yield from _from_records(str(path), enumerate(rows, 1), columns)
+        yield from _from_records(str(path), enumerate(rows, 1), reading)
     except pl.exceptions.PolarsError as error:
         raise InputError(path, f"this is not a whole Parquet file ({error}). Copy or write it again.") from error
 
 
-def _from_records(name: str, records: Iterable[tuple[int, Any]], columns: Sequence[str]) -> Iterator[Document]:
-    """A record may lack the chosen columns, but not every record of a file."""
-    missing: InputError | None = None
-    found = False
-    for line, record in records:
-        try:
-            yield from_record(record if isinstance(record, dict) else {"text": record}, columns, f"{name}:{line}")
-            found = True
-        except MissingColumnError as error:
-            missing = missing or InputError(name, str(error), line)
-    if missing and not found:
-        raise missing
+def _from_records(name: str, records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Document]:
+    return read_records(name, ((f"{name}:{line}", record) for line, record in records), reading)
 
 
 _READERS: dict[str, Reader] = {

@@ -1,0 +1,72 @@
+"""What the user asked of a reading, and what it has to tell them afterwards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from synet.core.errors import InputError
+from synet.core.files import suffix
+from synet.corpus.documents import Document
+
+_MOST_NAMED = 20
+
+
+@dataclass
+class Report:
+    """What was read, and what was not."""
+
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    """For each file of records, the fields that gave text."""
+    faults: list[str] = field(default_factory=list)
+    """A line for each file that was not read whole."""
+    others: list[str] = field(default_factory=list)
+    """The files of kinds that hold no documents."""
+
+    def add(self, other: "Report") -> None:
+        self.fields |= other.fields
+        self.faults += other.faults
+        self.others += other.others
+
+    def notes(self) -> list[str]:
+        """The whole report, in a few lines."""
+        files = defaultdict(list)
+        for name, fields in self.fields.items():
+            files[", ".join(fields)].append(name)
+        taken = [f"Fields read from {_some(names, 1)}: {fields}." for fields, names in files.items() if fields]
+        return [*_capped(taken, 5, "Files had {:,} more sets of fields."), *self.warnings()]
+
+    def warnings(self) -> list[str]:
+        """The lines on what was not read."""
+        lines = _capped(self.faults, _MOST_NAMED, "Another {:,} files were skipped, or read only in part.")
+        if self.others:
+            kinds = ", ".join(f"{n:,} {ending}" for ending, n in Counter(map(suffix, self.others)).most_common(6))
+            which = _some(self.others, 3) if len(self.others) <= 3 else kinds
+            lines.append(f"Left out files of other kinds ({which}). Name a text file by itself to have it read.")
+        return lines
+
+
+def _some(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def _capped(lines: list[str], most: int, rest: str) -> list[str]:
+    return lines[:most] + [rest.format(len(lines) - most)] * (len(lines) > most)
+
+
+@dataclass
+class Reading:
+    """The settings that all readers share, and the report that they write to."""
+
+    columns: Sequence[str] = ()
+    encoding: str | None = None
+    report: Report = field(default_factory=Report)
+
+    def leniently(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """The documents of one file among many, whose fault is reported and stops no other."""
+        outcome = "Skipped"
+        try:
+            for document in documents:
+                yield document
+                outcome = "Read only part of"
+        except InputError as error:
+            self.report.faults.append(f"{outcome} {error}")
