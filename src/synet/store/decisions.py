@@ -117,6 +117,9 @@ class Verdicts:
         """The user's rules less what was rejected, and then a rule for each one-way decision."""
         kept = []
         for rule in rules:
+            if rule.mined:
+                kept += [] if self.on(*rule.outputs) else [rule]
+                continue
             inputs_by_outputs: dict[tuple[str, ...], list[str]] = defaultdict(list)
             for term in rule.inputs:
                 outputs = tuple(output for output in rule.outputs if self.allows(term, output))

@@ -211,6 +211,7 @@ def _dress(
                     languages=tuple(tag for tag in languages if tag[0] in part),
                     new=tuple(term for term in terms if term not in own),
                     guarded=tuple(term for term in terms if term in guarded),
+                    given=None,
                 )
             )
     return dressed

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from synet.records import Kind, Origin, Pair, Rule, Status, Support, SynonymSet
+from synet.records import Example, Kind, Origin, Pair, Rule, Status, Support, SynonymSet
 from synet.store.database import AMONG, get_setting, listed, to_json
 from synet.store.decisions import Contradiction, Decision, Verdicts
 from synet.text.words import fold
@@ -39,6 +39,8 @@ class Finding:
 
 def set_row(one: SynonymSet) -> tuple[str, str | None]:
     details = {name: value for name in _SET_DETAILS if (value := getattr(one, name))}
+    if one.given is not None:
+        details["given"] = one.given
     return to_json(one.terms), to_json(details) if details else None
 
 
@@ -72,26 +74,39 @@ def guarded_terms(db: sqlite3.Connection, terms: Iterable[str]) -> set[str]:
     return {term for (term,) in db.execute(query, [listed(map(fold, terms))])}
 
 
-def rule_row(rule: Rule) -> str:
-    return to_json([rule.inputs, rule.outputs, rule.phase, rule.source, rule.line])
+def rule_row(rule: Rule, score: float | None = None) -> str:
+    return to_json([rule.inputs, rule.outputs, rule.phase, rule.source, rule.line, score])
 
 
-def load_rule(row: str) -> Rule:
-    return Rule(*_tuples(json.loads(row)))
+def select_rules(db: sqlite3.Connection, where: str = "1", values: Sequence[Any] = ()) -> list[Rule]:
+    """The user's rules, and the mined ones that reach the threshold."""
+    threshold, rules = get_setting(db, "threshold"), []
+    for (row,) in db.execute(f"SELECT rule FROM rules WHERE {where} ORDER BY number", values):
+        fields = _tuples(json.loads(row))
+        score = fields[5] if fields[5:] else None
+        if score is None or score >= threshold:
+            rules.append(Rule(*fields[:5], mined=score is not None))
+    return rules
 
 
 def evidence_row(pairs: Iterable[Pair]) -> str:
-    return to_json(
-        [(_PAIR_FIELDS(p), p.searches, *[list(map(_SUPPORT_FIELDS, bag)) for bag in _BAGS(p)]) for p in pairs]
-    )
+    return to_json([_pair_row(pair) for pair in pairs])
+
+
+def _pair_row(pair: Pair) -> list[Any]:
+    row = [_PAIR_FIELDS(pair), pair.searches, *[list(map(_SUPPORT_FIELDS, bag)) for bag in _BAGS(pair)]]
+    if pair.rescued or pair.direction or pair.examples:
+        row += [pair.rescued, pair.direction, [(one.kind, one.text, one.count) for one in pair.examples]]
+    return row
 
 
 def _load_pair(row: list[Any]) -> Pair:
-    own, searches, *bags = row
+    (own, searches, *bags), (rescued, direction, examples) = row[:5], row[5:] or (0, None, ())
     support, left, right = (
         tuple(Support(text, tuple(first), tuple(second), *rest) for text, first, second, *rest in bag) for bag in bags
     )
-    return replace(Pair(*own), support=support, left_support=left, right_support=right, searches=searches)
+    fields = *own, support, left, right, searches, rescued, direction, tuple(Example(*one) for one in examples)
+    return Pair(*fields)
 
 
 def _tuples(value: Any) -> Any:
@@ -124,8 +139,14 @@ def select_findings(db: sqlite3.Connection, where: str, values: Sequence[Any] = 
 def is_scored(pair: Pair) -> bool:
     """Whether a threshold decides this pair. It never accepts a variant, or a neighbour that has no other evidence."""
     if pair.status == "accepted":
-        return pair.origin in ("pattern", "neighbour")
-    return pair.status == "suggested" and pair.origin == "pattern" and pair.kind != "variant"
+        return pair.origin not in ("known", "transitive")
+    waits = pair.origin in ("known", "transitive", "neighbour") or pair.kind == "variant" or is_private(pair)
+    return pair.status == "suggested" and not waits
+
+
+def is_private(pair: Pair) -> bool:
+    """Whether a term looks like a key or a personal detail, which only a person may accept."""
+    return pair.status == "suggested" and pair.reason.startswith("private:")
 
 
 def findings_among(db: sqlite3.Connection, terms: Collection[str]) -> list[Finding]:
@@ -208,8 +229,7 @@ def sets_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[SynonymSe
 def rules_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[Rule]:
     """The present one-way rules that name any of these terms, in any case."""
     folded = set(map(fold, terms))
-    query = f"SELECT rule FROM rules WHERE number IN (SELECT number FROM rule_terms WHERE folded {AMONG})"
-    given = [load_rule(row) for (row,) in db.execute(query, [listed(folded)])]
+    given = select_rules(db, f"number IN (SELECT number FROM rule_terms WHERE folded {AMONG})", [listed(folded)])
     named = folded | {fold(term) for rule in given for term in rule.inputs}
     rules = weigh(db, decisions_about(db, named)).apply_to_rules(given)
     return [rule for rule in rules if not folded.isdisjoint(map(fold, rule.inputs + rule.outputs))]

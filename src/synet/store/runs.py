@@ -16,7 +16,7 @@ from synet.records import Pair, Rule, SynonymSet
 from synet.store.database import get_setting, open_project, put_setting, reading, writing
 from synet.store.identity import assign_ids
 from synet.store.nearby import token_rows
-from synet.store.rows import SET_COLUMNS, evidence_row, is_scored, load_set, member_rows, rule_row, set_row
+from synet.store.rows import SET_COLUMNS, evidence_row, is_private, is_scored, load_set, member_rows, rule_row, set_row
 from synet.store.synonyms_file import refresh_synonyms_file
 from synet.store.threshold import check_threshold, lay_layers, lift_layers
 from synet.text.words import fold
@@ -97,12 +97,15 @@ def _make_rows(
     folded = cache(fold)
     groups = _queue(pairs)
     words = [f"{folded(first)}\n{folded(second)}" for (first, second), _ in groups]
+    mined = [scored for _, group in groups for scored in _mined_rules(group)]
+    rows = [*map(rule_row, rules), *(rule_row(*scored) for scored in mined)]
+    rules = rules + [rule for rule, _ in mined]
     tables: dict[str, Sequence[tuple[Any, ...]]] = {
         "pairs": [_pair_row(rank, key, group, words[rank - 1]) for rank, (key, group) in enumerate(groups, 1)],
         "blocks": [(n + 1, n + _BLOCK, "\n".join(words[n : n + _BLOCK])) for n in range(0, len(words), _BLOCK)],
         "evidence": [(rank, evidence_row(group)) for rank, (_, group) in enumerate(groups, 1)],
         "members": member_rows(dict(enumerate(sets))),
-        "rules": list(enumerate(map(rule_row, rules))),
+        "rules": list(enumerate(rows)),
         "rule_terms": sorted(
             {(folded(term), n) for n, rule in enumerate(rules) for term in rule.inputs + rule.outputs}
         ),
@@ -126,10 +129,21 @@ def _queue(pairs: Iterable[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
     return sorted(in_order, key=lambda item: _place_in_queue(item[1]))
 
 
+def _mined_rules(group: list[Pair]) -> list[tuple[Rule, float]]:
+    """A rule for each direction that a threshold could accept, with the best probability for it."""
+    scores: dict[Rule, float] = {}
+    for pair in group if not any(map(is_private, group)) else ():
+        if pair.direction and is_scored(pair):
+            terms = (pair.left, pair.right) if pair.direction == "forward" else tuple(sorted((pair.left, pair.right)))
+            rule = Rule(terms[:1] if pair.direction == "forward" else terms, terms, mined=True)
+            scores[rule] = max(scores.get(rule, 0), float(pair.probability))
+    return list(scores.items())
+
+
 def _pair_row(rank: int, key: tuple[str, str], group: list[Pair], words: str) -> tuple[Any, ...]:
     best = group[0]
     scores = [float(pair.probability) for pair in group if pair.status == best.status and is_scored(pair)]
-    score = max(scores) if scores and best.origin != "known" else None
+    score = max(scores) if scores and best.origin != "known" and not any(map(is_private, group)) else None
     return (
         rank,
         *key,
@@ -144,13 +158,13 @@ def _pair_row(rank: int, key: tuple[str, str], group: list[Pair], words: str) ->
     )
 
 
-def _place_in_queue(group: list[Pair]) -> tuple[int, float]:
-    """What users search for comes first, and variants last. Within each, likely and frequent pairs lead."""
+def _place_in_queue(group: list[Pair]) -> tuple[bool, int, int, float]:
+    """What rescues searches comes first, then what users search for. Of the rest, likely and frequent pairs lead."""
     searches = max([pair.searches for pair in group])
-    uses = searches or max([pair.frequency for pair in group])
+    rescued, uses = max([pair.rescued for pair in group]), max([pair.frequency for pair in group])
     # Squared, or the commonest words would lead the queue however doubtful their pairs are.
     worth = group[0].probability ** 2 * math.log(3 + uses)
-    return 2 if group[0].kind == "variant" else 0 if searches else 1, -worth
+    return group[0].kind == "variant" and not rescued, -rescued, -searches, -worth
 
 
 def _replace_rows(db: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from synet.records import Thesaurus
 from synet.store.database import get_setting, put_setting, reading, writing
-from synet.store.rows import SET_COLUMNS, load_rule, load_set, select_decisions, weigh
+from synet.store.rows import SET_COLUMNS, load_set, select_decisions, select_rules, weigh
 
 SYNONYMS_FILE = "synonyms.txt"
 
@@ -14,7 +14,7 @@ def load_thesaurus(db: sqlite3.Connection) -> Thesaurus:
     """The accepted sets and the one-way rules, with decisions applied."""
     rows = db.execute(f"SELECT {SET_COLUMNS} FROM sets WHERE NOT hidden ORDER BY number")
     sets = tuple(load_set(*row) for row in rows)
-    rules = [load_rule(row) for (row,) in db.execute("SELECT rule FROM rules ORDER BY number")]
+    rules = select_rules(db)
     verdicts = weigh(db, select_decisions(db, "undone IS NULL"))
     return Thesaurus(sets, tuple(verdicts.apply_to_rules(rules)))
 

@@ -113,11 +113,13 @@ def _move_sets(db: sqlite3.Connection, threshold: float) -> list[int]:
     parts = {number: fall_apart(sets[number], inside[number]) for number in sorted(shaken)}
     gone = {number: sets[number] for number, left in parts.items() if left != [sets[number]]}
 
+    crossed = select_findings(db, f"rank {AMONG}", [listed(rank for rank, _, _ in rising)])
+    alone = {one.rank for one in crossed if all(p.direction for p in one.evidence if p.status == "accepted")}
     guarded = guarded_terms(db, (term for _, *terms in rising for term in terms))
     new = [part for number in gone for part in parts[number]] + [
-        SynonymSet((a, b), new=(a, b), guarded=tuple(term for term in (a, b) if term in guarded))
-        for _, a, b in rising
-        if holding[a].isdisjoint(holding[b])
+        SynonymSet((a, b), new=(a, b), guarded=tuple(term for term in (a, b) if term in guarded), given=())
+        for rank, a, b in rising
+        if rank not in alone and holding[a].isdisjoint(holding[b])
     ]
     taken = {one.id for one in sets.values()}
     ids = assign_ids(list(gone.values()), new, taken.__contains__)
