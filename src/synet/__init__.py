@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from synet.pipeline import mine as mine
     from synet.pipeline.settings import Settings as Settings
     from synet.project import Project as Project
-    from synet.search import measure_impact as measure_impact
     from synet.shipping.changes import diff as diff
     from synet.shipping.exporting import preview as preview
     from synet.shipping.exporting import write_synonyms as write_synonyms
+    from synet.shipping.impact import measure_impact as measure_impact
     from synet.training import train as train
     from synet.training import train_synet as train_synet
     from synet.vectors import Vectors as Vectors
@@ -36,7 +36,7 @@ _NAMES = {
     "engines": ["Analyzer"],
     "formats": ["read_synonyms"],
     "shipping.exporting": ["preview", "write_synonyms"],
-    "search": ["measure_impact"],
+    "shipping.impact": ["measure_impact"],
     "pipeline": ["expand", "mine"],
     "pipeline.settings": ["Settings"],
     "core.progress": ["show_progress"],

@@ -4,10 +4,11 @@ import math
 import polars as pl
 import pytest
 
+from synet import measure_impact
 from synet.core.errors import InputError
 from synet.corpus import build_corpus
 from synet.engines import Analyzer
-from synet.search import QueryLog, measure_impact, read_judgments
+from synet.search import QueryLog, read_judgments
 
 DOCUMENTS = [
     {"id": "sofa", "text": "A green sofa for three people."},

@@ -21,8 +21,9 @@ from synet.formats.entries import Entry, Reading, entries_of, terms_of
 from synet.formats.language import language_of
 from synet.formats.reading import name_of, read_into
 from synet.records import Thesaurus
-from synet.search import QueryLog, measure_impact
+from synet.search import QueryLog
 from synet.shipping.exporting import write_synonyms
+from synet.shipping.impact import measure_impact
 from synet.shipping.opening import as_project
 
 

@@ -34,11 +34,13 @@ def impact(
     as_json: Json = False,
 ) -> None:
     """Search your documents for your users' queries, before and after the synonyms."""
-    from synet.search import measure_impact
+    from synet.shipping.impact import measure_impact
 
     options = {"judgments": judgments, "before": before, "analyzer": analyzer, "as_written": as_written}
     synonyms = read_as_told(source, reading)
-    result = measure_impact(synonyms, corpus, queries, columns=text_columns or (), **options)  # type: ignore[arg-type]
+    result = measure_impact(
+        synonyms, corpus, queries, columns=text_columns or (), encoding=reading.get("encoding"), **options
+    )  # type: ignore[arg-type]
     if as_json:
         print_json(map(asdict, result.queries))
     else:

@@ -14,8 +14,9 @@ from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
 from synet.project import Project
 from synet.records import THRESHOLD, Pair, Thesaurus
-from synet.search import QueryLog, measure_impact
+from synet.search import QueryLog
 from synet.sets import separate_senses
+from synet.shipping.impact import measure_impact
 from synet.sources.guarding import find_guarded
 from synet.sources.known import adopt_spellings, known_pairs
 from synet.store import last_summary, save_run, set_threshold

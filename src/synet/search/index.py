@@ -1,103 +1,179 @@
-"""A throwaway search index of the user's documents, in Tantivy."""
+"""A search index of the user's documents, under their own analyzer."""
 
-import re
+import json
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property, lru_cache, reduce
 from itertools import pairwise
-from typing import Any
+from operator import and_, or_
+from pathlib import Path, PurePath
 
-import tantivy
-from tantivy import Filter, Occur, Query
+import numpy as np
+from numpy.typing import NDArray
 
-from synet.core.errors import SynetError
-from synet.engines import Analyzer
-from synet.text.words import HAN
+from synet.corpus import Corpus
+from synet.engines.analysis import Analyzer, Key
 
-_SINGLY = re.compile(f"[{HAN}\u3040-\u309f]")
+Matches = int
+"""Some documents, as the bits of a number."""
+
+_BREAK = 0
+"""The word that ends each line, so that no phrase runs over from one field into the next."""
 _SENTENCES_AT_ONCE = 100_000
+_CACHE_BYTES = 200_000_000
+_LONGEST_TITLE = 200
+_K1, _B = 1.2, 0.75
 
 
 class SearchIndex:
-    """Documents under BM25. A query is a list of parts, and each part a list of phrases that stand for one another."""
+    """Where each word stands. A query is a list of parts, and each part a list of keys that stand for one another."""
 
-    def __init__(self, documents: Iterable[tuple[str, str]], analyzer: Analyzer, folder: str) -> None:
-        self._analyzer = _text_analyzer(analyzer)
-        builder = tantivy.SchemaBuilder()
-        builder.add_text_field("name", stored=True, tokenizer_name="raw", index_option="basic")
-        builder.add_text_field("text", tokenizer_name="text")
-        self._schema = builder.build()
-        index = tantivy.Index(self._schema, folder)
-        index.register_tokenizer("text", self._analyzer)
-        # One thread keeps the documents in order, and with it the order of tied results.
-        writer = index.writer(256_000_000, 1)
-        self.names: set[str] = set()
-        for name, text in documents:
-            writer.add_document(tantivy.Document(name=name, text=_spaced(text)))
-            self.names.add(name)
-        writer.commit()
-        writer.wait_merging_threads()
-        index.reload()
-        self._searcher = index.searcher()
+    def __init__(
+        self,
+        analyzer: Analyzer,
+        names: list[str],
+        titles: list[str],
+        words: list[str],
+        text: NDArray[np.int32],
+        starts: NDArray[np.int64],
+    ) -> None:
+        self.analyzer, self.names = analyzer, names
+        self.titles = titles
+        """The start of each document's first line."""
+        self.words = words
+        """The words, before stemming, by number."""
+        self.text, self.starts = text, starts
+        """All documents as the numbers of their words, and where each one starts."""
+        self.tokens: dict[str, int] = {"": _BREAK}
+        stems = ("".join(analyzer.key(word)) for word in words)
+        self.token_of = np.array([self.tokens.setdefault(stem, len(self.tokens)) for stem in stems], np.int32)
+        self.holding = lru_cache(_CACHE_BYTES // (len(names) // 8 + 300))(self._holding)
+        """The documents that hold a key as a phrase."""
+
+    @classmethod
+    def of(cls, documents: Iterable[Sequence[str]], analyzer: Analyzer) -> "SearchIndex":
+        """Index some documents, each a name and a text."""
+        numbers, known = {"": _BREAK}, dict[str, list[int]]()
+        names, titles, text, starts = [], [], array("i"), [0]
+        for name, body, *_ in documents:
+            for line in body.split("\n"):
+                # No tokenizer joins across a space, so each stretch between spaces is analysed once.
+                for chunk in line.split():
+                    if (found := known.get(chunk)) is None:
+                        words = (word for word in analyzer.words(chunk) if word not in analyzer.stop_words)
+                        found = known[chunk] = [numbers.setdefault(word, len(numbers)) for word in words]
+                    text.extend(found)
+                text.append(_BREAK)
+            names.append(name)
+            titles.append(body[:_LONGEST_TITLE].partition("\n")[0])
+            starts.append(len(text))
+        return cls(analyzer, names, titles, list(numbers), np.frombuffer(text, np.int32), np.array(starts))
+
+    def save(self, folder: Path) -> None:
+        analyzer = asdict(self.analyzer) | {"stop_words": sorted(self.analyzer.stop_words)}
+        (folder / "index.json").write_text(json.dumps([analyzer, self.names, self.titles, self.words]))
+        np.savez(folder / "index.npz", text=self.text, starts=self.starts)
+
+    @classmethod
+    def load(cls, folder: Path) -> "SearchIndex":
+        analyzer, names, titles, words = json.loads((folder / "index.json").read_bytes())
+        with np.load(folder / "index.npz") as arrays:
+            return cls(Analyzer(**analyzer), names, titles, words, arrays["text"], arrays["starts"])
 
     def __len__(self) -> int:
-        return self._searcher.num_docs
+        return len(self.names)
 
-    def _phrase(self, text: str) -> Query | None:
-        words: list[Any] = self._analyzer.analyze(_spaced(text))
-        if len(words) > 1:
-            return Query.phrase_query(self._schema, "text", words)
-        return Query.term_query(self._schema, "text", words[0]) if words else None
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each document's number, by its name. A file may be named without its folder or ending."""
+        paths = ((PurePath(name), at) for at, name in enumerate(self.names) if "." in name or "/" in name)
+        short = {own: at for path, at in paths for own in (path.stem, path.name)}
+        return short | {name: at for at, name in enumerate(self.names)}
 
-    def _query(self, parts: Sequence[Sequence[str]], occur: Occur) -> Query:
-        choices = ([query for query in map(self._phrase, part) if query] for part in parts)
-        return Query.boolean_query([(occur, Query.disjunction_max_query(some)) for some in choices if some])
+    @cached_property
+    def stream(self) -> NDArray[np.int32]:
+        """`text` as tokens."""
+        return self.token_of[self.text]
 
-    def count(self, parts: Sequence[Sequence[str]]) -> int:
-        """How many documents match every part."""
-        return self._searcher.search(self._query(parts, Occur.Must), 1).count  # type: ignore[attr-defined]
+    @cached_property
+    def _postings(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        bounds = np.concatenate([[0], np.cumsum(np.bincount(self.stream, minlength=len(self.tokens)))])
+        return np.argsort(self.stream, kind="stable"), bounds
 
-    def best(self, parts: Sequence[Sequence[str]], limit: int) -> list[str]:
-        """The names of the best documents that match any part. A document scores by its best phrase for each."""
-        hits = self._searcher.search(self._query(parts, Occur.Should), limit, count=False).hits
-        return list(dict.fromkeys(str(self._searcher.doc(address)["name"][0]) for _, address in hits))
+    def places(self, key: Key) -> NDArray[np.int64]:
+        """Where in `text` a key starts as a phrase, in order."""
+        tokens = [self.tokens.get(token, _BREAK) for token in key]
+        if not tokens or _BREAK in tokens:
+            return np.empty(0, np.int64)
+        order, bounds = self._postings
+        rarest = min(range(len(tokens)), key=lambda at: bounds[tokens[at] + 1] - bounds[tokens[at]])
+        found = order[bounds[tokens[rarest]] : bounds[tokens[rarest] + 1]] - rarest
+        for offset, token in enumerate(tokens):
+            if offset != rarest:
+                found = found[self.stream.take(found + offset, mode="wrap") == token]
+        return found
+
+    def documents_at(self, places: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The document that each place is in."""
+        return self.starts.searchsorted(places, "right") - 1
+
+    def _holding(self, key: Key) -> Matches:
+        if not len(places := self.places(key)):
+            return 0
+        flags = np.zeros(len(self), np.bool_)
+        flags[self.documents_at(places)] = True
+        return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+    def count(self, key: Key) -> int:
+        """How many documents hold a key as a phrase."""
+        return self.holding(key).bit_count()
+
+    def holding_any(self, keys: Iterable[Key]) -> Matches:
+        return reduce(or_, map(self.holding, keys), 0)
+
+    def matching(self, parts: Sequence[Sequence[Key]]) -> Matches:
+        """The documents that match every part."""
+        return reduce(and_, map(self.holding_any, parts)) if parts else 0
+
+    def best(self, parts: Sequence[Sequence[Key]], limit: int) -> list[int]:
+        """The best documents by BM25 that match any part. Synonyms count as one term, as common as the commonest."""
+        scores = np.zeros(len(self), np.float32)
+        for part in parts:
+            places = np.concatenate([self.places(key) for key in part])
+            documents, times = np.unique(self.documents_at(places), return_counts=True)
+            holders = max(map(self.count, part))
+            weight = np.log(1 + (len(self) - holders + 0.5) / (holders + 0.5))
+            scores[documents] += weight * times / (times + self._norms[documents])
+        found = np.flatnonzero(scores)
+        if len(found) > limit:
+            found = found[scores[found] >= np.partition(scores[found], -limit)[-limit]]
+        return list(found[np.argsort(-scores[found], kind="stable")[:limit]].tolist())
+
+    @cached_property
+    def _norms(self) -> NDArray[np.float64]:
+        lengths = np.add.reduceat(self.text != _BREAK, self.starts[:-1], dtype=np.int64)
+        return np.asarray(_K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1)))
 
 
-def _spaced(text: str) -> str:
-    """Each Chinese character is a token, as in Lucene's standard analyzer."""
-    return text if text.isascii() else _SINGLY.sub(r" \g<0> ", text)
+def numbers_in(matches: Matches) -> Iterator[int]:
+    """The numbers of some documents, in order."""
+    while matches:
+        lowest = matches & -matches
+        yield lowest.bit_length() - 1
+        matches ^= lowest
 
 
-def _text_analyzer(analyzer: Analyzer) -> tantivy.TextAnalyzer:
-    tokenizer = tantivy.Tokenizer.whitespace() if analyzer.tokenizer == "whitespace" else tantivy.Tokenizer.simple()
-    builder = tantivy.TextAnalyzerBuilder(tokenizer)
-    if analyzer.fold_case:
-        builder = builder.filter(Filter.lowercase())
-    if analyzer.fold_accents:
-        builder = builder.filter(Filter.ascii_fold())
-    if analyzer.stemmer:
-        try:
-            builder = builder.filter(Filter.stemmer(analyzer.stemmer))
-        except ValueError as error:
-            raise SynetError(
-                f"The report's index has no stemmer for {analyzer.stemmer}. Leave --stemmer out."
-            ) from error
-    return builder.build()
-
-
-def documents_of(corpus: Any, columns: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The names and texts of a built `Corpus`, or of anything that one can be built from."""
-    import numpy as np
-
-    from synet.corpus import Corpus, read_documents
-
-    if not isinstance(corpus, Corpus):
-        yield from read_documents(corpus, columns)
-        return
+def documents_of(corpus: Corpus) -> Iterator[tuple[str, str]]:
+    """The names and texts of a built corpus, a paragraph a line."""
     owners = corpus.sentence_documents
     starts = [0, *(np.flatnonzero(np.diff(owners)) + 1).tolist(), len(owners)]
+    names = corpus.documents.gather(owners[starts[:-1]]).to_list()
     offset = 0
     sentences: list[str] = []
-    for start, end in pairwise(starts):
+    for name, (start, end) in zip(names, pairwise(starts), strict=True):
         if end > offset + len(sentences):
             last = min(len(owners), max(end, start + _SENTENCES_AT_ONCE))
-            offset, sentences = start, corpus.sentences(np.arange(start, last)).to_list()
-        yield corpus.document(start), "\n".join(sentences[start - offset : end - offset])
+            texts = zip(corpus.opens_paragraph[start:last], corpus.sentences(np.arange(start, last)), strict=True)
+            offset, sentences = start, [("\n" if opens else " ") + text for opens, text in texts]
+        yield name, "".join(sentences[start - offset : end - offset])[1:]

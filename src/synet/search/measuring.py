@@ -1,28 +1,24 @@
-"""Each query's documents before and after the synonyms, the rules that flood, and nDCG."""
+"""Each query's documents before and after some synonyms, and the rule to blame where a query got worse."""
 
-import math
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import PurePath
+from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Literal
 
-from synet.core.errors import InputError, SynetError
-from synet.core.progress import bar, note
-from synet.engines import Analyzer, Previewer
-from synet.engines.previewing import Part
-from synet.formats.reading import name_of
-from synet.records import Thesaurus
-from synet.search.queries import QueryLog, read_judgments
-from synet.shipping.opening import read_source
+from synet.core.progress import bar
+from synet.engines.analysis import Key
+from synet.engines.previewing import Part, Previewer
+from synet.search.judgments import DEPTH, ndcg
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from synet.search.index import SearchIndex
 
-DEPTH = 10
 FLOOD_FACTOR, FLOOD_SHARE, FLOOD_DOCUMENTS = 5, 0.05, 10
 """A synonym floods if it multiplies a query's matches so, and adds this share of the corpus and this many documents."""
+NOTICED = 0.01
+"""The least change in a query's nDCG that makes it better or worse."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +34,15 @@ class Flood:
 
 
 @dataclass(frozen=True, slots=True)
+class Harm:
+    """How a query got worse, and the rule to blame, as it rewrites the query: `term => what it searches for`."""
+
+    kind: Literal["lost", "flooded", "ranked lower"]
+    rule: str
+    line: int | None
+
+
+@dataclass(frozen=True, slots=True)
 class QueryImpact:
     """How many documents hold all of a query's words, before and after. With judgments, nDCG at ten too."""
 
@@ -49,9 +54,12 @@ class QueryImpact:
     floods: tuple[Flood, ...] = ()
     ndcg_before: float | None = None
     ndcg_after: float | None = None
+    lost: int = 0
+    """How many of the documents that it matched before it no longer does."""
+    harm: Harm | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Impact:
     """The report, with the most searched query first."""
 
@@ -64,126 +72,140 @@ class Impact:
         return [query for query in self.queries if query.after and not query.before]
 
     @property
+    def worse(self) -> list[QueryImpact]:
+        """The queries that lost documents, were flooded, or rank their judged documents lower."""
+        return [query for query in self.queries if query.harm]
+
+    @property
     def floods(self) -> list[Flood]:
         return [flood for query in self.queries for flood in query.floods]
 
     @property
+    def searches(self) -> int:
+        return sum(query.searches for query in self.queries)
+
+    @property
+    def empty(self) -> tuple[int, int]:
+        """How many searches find nothing, before and after."""
+        return sum(q.searches for q in self.queries if not q.before), sum(
+            q.searches for q in self.queries if not q.after
+        )
+
+    @property
     def ndcg(self) -> tuple[float, float] | None:
         """The mean nDCG at ten of the judged queries, before and after."""
-        judged = [
-            (q.ndcg_before, q.ndcg_after)
-            for q in self.queries
-            if q.ndcg_before is not None and q.ndcg_after is not None
-        ]
+        judged = [(q.ndcg_before, q.ndcg_after or 0.0) for q in self.queries if q.ndcg_before is not None]
         return (fmean(before for before, _ in judged), fmean(after for _, after in judged)) if judged else None
 
     def summary(self) -> list[str]:
         """The report in a few lines."""
-        empty = [query for query in self.queries if not query.before]
+        before, after = (f"{count:,} ({count / max(self.searches, 1):.1%})" for count in self.empty)
         lines = [
+            f"Of {self.searches:,} searches, {before} found nothing before, and {after} do now.",
             f"{sum(q.after != q.before for q in self.queries):,} of {len(self.queries):,} queries match another "
-            f"number of the {self.documents:,} documents.",
-            f"{len(self.rescued):,} of the {len(empty):,} empty queries now find something "
-            f"({sum(q.searches for q in self.rescued):,} of {sum(q.searches for q in empty):,} searches).",
+            f"number of the {self.documents:,} documents. {len(self.rescued):,} of the "
+            f"{sum(not q.before for q in self.queries):,} empty queries now find something.",
         ]
-        if emptied := [query.query for query in self.queries if query.before and not query.after]:
-            lines.append(f"{len(emptied):,} now come back empty, such as '{emptied[0]}'.")
-        if floods := self.floods:
-            lines.append(f"{len(floods):,} flooded by a synonym, such as '{floods[0].query}' by '{floods[0].added}'.")
+        if worse := [(query.query, query.harm) for query in self.queries if query.harm]:
+            query, harm = worse[0]
+            lines.append(f"{len(worse):,} got worse, such as '{query}' ({harm.kind}: {harm.rule}).")
         if ndcg := self.ndcg:
             lines.append(f"nDCG@{DEPTH}: {ndcg[0]:.3f} before, {ndcg[1]:.3f} after.")
         return lines
 
+    def __repr__(self) -> str:
+        return "\n".join(self.summary())
 
-def measure_impact(
-    synonyms: Any,
-    corpus: Any,
-    queries: Any = None,
-    *,
-    judgments: Any = None,
-    before: Any = None,
-    analyzer: Analyzer | None = None,
-    columns: Sequence[str] = (),
-    as_written: bool = False,
+    def to_frame(self) -> "pl.DataFrame":
+        """A row for each query."""
+        import polars as pl
+
+        return pl.DataFrame(list(map(asdict, self.queries)), infer_schema_length=None)
+
+
+def compare_searches(
+    index: "SearchIndex",
+    old: Previewer,
+    new: Previewer,
+    counts: Mapping[str, int],
+    grades: Mapping[str, Mapping[str, float]] | None = None,
 ) -> Impact:
-    """Search the corpus for each query, without the synonyms and with them as `synet export` writes them for Solr.
-
-    `before` is the synonym file that is live today, taken as it is written; `as_written` takes `synonyms` so too.
-    `judgments` grades documents for queries, and stands in for `queries` where they are not given.
-    """
-    from synet.search.index import SearchIndex, documents_of
-
-    if queries is None and judgments is None:
-        raise SynetError("There is nothing to search for. Give --queries, --judgments or both.")
-    analyzer = analyzer or Analyzer()
-    log = None if queries is None else QueryLog.read(queries)
-    grades = {} if judgments is None else read_judgments(judgments, log)
-    counts = dict(log.counts) if log else {}
-    counts |= {query: 1 for query in grades if query not in counts}
-    old = Previewer(Thesaurus() if before is None else before, analyzer=analyzer, as_written=True)
-    new = Previewer(read_source(synonyms), analyzer=analyzer, as_written=as_written)
-    with tempfile.TemporaryDirectory(prefix="synet-index-") as folder:
-        index = SearchIndex(documents_of(corpus, columns), analyzer, folder)
-        if not len(index):
-            raise SynetError("The corpus has no text. Check the paths, or name the text column with --column.")
-        grades = _by_name(grades, index.names, name_of(judgments))
-        measured = []
-        with bar("Searching", len(counts)) as advance:
-            for query, searches in counts.items():
-                measured.append(_measure(query, searches, old, new, index, grades.get(query, {})))
-                advance(1)
-        return Impact(measured, len(index))
+    """Search for each query under the old rules and the new. `grades` names documents as the index does."""
+    measured = []
+    with bar("Searching", len(counts)) as advance:
+        for query, searches in counts.items():
+            measured.append(_Comparison(index, query, old, new, (grades or {}).get(query, {})).impact(searches))
+            advance(1)
+    return Impact(measured, len(index))
 
 
-def _measure(
-    query: str, searches: int, old: Previewer, new: Previewer, index: "SearchIndex", grades: Mapping[str, float]
-) -> QueryImpact:
-    preview = new.preview(query)
-    was, now = [part.terms for part in old.parts(query)], [part.terms for part in preview.parts]
-    before = index.count(was)
-    after = before if now == was else index.count(now)
-    floods = tuple(_floods(query, preview.parts, before, index)) if _is_flood(before, after, len(index)) else ()
-    judged = any(grade > 0 for grade in grades.values())
-    scores = [ndcg(index.best(parts, DEPTH), grades) if judged else None for parts in (was, now)]
-    return QueryImpact(query, searches, before, after, preview.finds, floods, *scores)
+class _Comparison:
+    """One query under two sets of rules."""
 
+    def __init__(
+        self, index: "SearchIndex", query: str, old: Previewer, new: Previewer, grades: Mapping[str, float]
+    ) -> None:
+        self.index, self.query, self.grades = index, query, grades
+        self.old, self.new = tuple(old.parts(query)), tuple(new.parts(query))
 
-def _is_flood(before: int, after: int, documents: int) -> bool:
-    # A query that found nothing may rightly find much: only most of the corpus is too much for it.
-    least = max(FLOOD_DOCUMENTS, documents * (FLOOD_SHARE if before else 0.5))
-    return after >= FLOOD_FACTOR * before and after - before >= least
+    def impact(self, searches: int) -> QueryImpact:
+        key = self.index.analyzer.key
+        was, now = self._keys(self.old), self._keys(self.new)
+        matched = self.index.matching(was)
+        matches = matched if now == was else self.index.matching(now)
+        before, after, lost = matched.bit_count(), matches.bit_count(), (matched & ~matches).bit_count()
+        floods = tuple(self._floods(before)) if self._is_flood(before, after) else ()
+        first = self._ndcg(was)
+        second = first if now == was else self._ndcg(now)
+        harm = None
+        if floods:
+            harm = Harm("flooded", f"{floods[0].term} => {floods[0].added}", floods[0].line)
+        elif first is not None and second is not None and second < first - NOTICED:
+            harm = self._blame("ranked lower", matched)
+        elif lost:
+            harm = self._blame("lost", matched)
+        added = (term for part in self.new if part.links for term in part.terms if key(term) != key(part.text))
+        return QueryImpact(
+            self.query, searches, before, after, tuple(dict.fromkeys(added)), floods, first, second, lost, harm
+        )
 
+    def _keys(self, parts: Sequence[Part], without: Part | None = None) -> list[list[Key]]:
+        key = self.index.analyzer.key
+        plain = [[(token,)] for token in key(without.text)] if without else []
+        return [list(map(key, part.terms)) for part in parts if part is not without] + plain
 
-def _floods(query: str, parts: Sequence[Part], before: int, index: "SearchIndex") -> Iterator[Flood]:
-    """The synonyms that flood the query by themselves."""
-    for part in parts:
-        for added, link in {term: own for own in part.links for term in own.outputs}.items():
-            after = index.count([(other.text, added) if other is part else (other.text,) for other in parts])
-            if _is_flood(before, after, len(index)):
-                yield Flood(query, part.text, added, before, after, link.entry.line)
+    def _ndcg(self, parts: list[list[Key]]) -> float | None:
+        if not any(grade > 0 for grade in self.grades.values()):
+            return None
+        ranking = [self.grades.get(self.index.names[number], 0) for number in self.index.best(parts, DEPTH)]
+        return ndcg(ranking, list(self.grades.values()))
 
+    def _blame(self, kind: Literal["lost", "ranked lower"], matched: int) -> Harm:
+        """The new rule without which the query does best. If none helps, an old rule is missed."""
 
-def ndcg(ranking: Sequence[str], grades: Mapping[str, float]) -> float:
-    """Normalised discounted cumulative gain of the first ten, with the grade as the gain, as in trec_eval."""
+        def quality(without: Part | None) -> float:
+            parts = self._keys(self.new, without)
+            return (matched & self.index.matching(parts)).bit_count() if kind == "lost" else self._ndcg(parts) or 0
 
-    def gain(values: Sequence[float]) -> float:
-        return sum(max(value, 0) / math.log2(rank + 2) for rank, value in enumerate(values[:DEPTH]))
+        was, now = ({(part.text, part.terms) for part in parts} for parts in (self.old, self.new))
+        added = [part for part in self.new if part.links and (part.text, part.terms) not in was]
+        gone = [part for part in self.old if part.links and (part.text, part.terms) not in now]
+        part = max(added, key=quality, default=None)
+        if gone and (part is None or quality(part) <= quality(None)):
+            return Harm(kind, f"no longer {gone[0].text} => {', '.join(gone[0].terms)}", None)
+        assert part is not None
+        return Harm(kind, f"{part.text} => {', '.join(part.terms)}", part.links[0].entry.line)
 
-    return gain([grades.get(name, 0) for name in ranking]) / gain(sorted(grades.values(), reverse=True))
+    def _is_flood(self, before: int, after: int) -> bool:
+        # A query that found nothing may rightly find much: only most of the corpus is too much for it.
+        least = max(FLOOD_DOCUMENTS, len(self.index) * (FLOOD_SHARE if before else 0.5))
+        return after >= FLOOD_FACTOR * before and after - before >= least
 
-
-def _by_name(grades: dict[str, dict[str, float]], names: set[str], source: str) -> dict[str, dict[str, float]]:
-    """The judgments under the corpus's own names. A file may be named without its folder or ending."""
-    known = (
-        {short: name for name in sorted(names) for short in (PurePath(name).stem, PurePath(name).name)}
-        if grades
-        else {}
-    )
-    known |= {name: name for name in names}
-    judged = {document for some in grades.values() for document in some}
-    if missing := sorted(judged - known.keys()):
-        problem = f"{len(missing):,} judged documents, such as '{missing[0]}', are not in the corpus"
-        if len(missing) == len(judged):
-            raise InputError(source, f"all {problem}. Use its own names, such as '{min(names)}'.")
-        note(f"{source}: {problem}.")
-    return {query: {known.get(name, name): grade for name, grade in some.items()} for query, some in grades.items()}
+    def _floods(self, before: int) -> Iterator[Flood]:
+        """The synonyms that flood the query by themselves."""
+        key = self.index.analyzer.key
+        for part in self.new:
+            for added, link in {term: own for own in part.links for term in own.outputs}.items():
+                parts = [[key(other.text), *[key(added)] * (other is part)] for other in self.new]
+                if self._is_flood(before, after := self.index.matching(parts).bit_count()):
+                    yield Flood(self.query, part.text, added, before, after, link.entry.line)

@@ -1,159 +1,179 @@
-"""Query logs and relevance judgments."""
+"""Query logs, with the clicks and sessions in them. A query that looks personal is dropped as it is read."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from synet.core.errors import InputError
-from synet.core.files import open_text, suffix
-from synet.engines import Analyzer
-from synet.engines.analysis import Key
-from synet.formats.entries import Reading, squeeze
-from synet.formats.reading import is_path, name_of
-from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_sheet, split_rows
-from synet.formats.structured import parse_json
+from synet.engines.analysis import Analyzer
+from synet.formats.entries import squeeze
+from synet.formats.reading import name_of
+from synet.formats.sheets import Row
+from synet.search.tables import read_records
+from synet.text.private import looks_personal
 
-_NAMES = {
-    "id": r"_?id|qid|query.?id|topic",
-    "query": r"((user|top|search|site.?search).?)?(quer(y|ies)|keywords?|terms?|phrase)(.?text)?|q|text|search",
-    "count": r"(.*[ _])?(counts?|freq(uency)?|searches|volume|total)|n|hits|impressions|clicks",
-    "document": r"(doc(ument)?|corpus|product|item).?(id|no|name)?|sku",
-    "grade": r"grade|score|rel(evance)?|rating|label|judge?ment",
-}
 _COUNT = re.compile(r"\d{1,12}(\.0+)?|\d{1,3}([,.' \u00a0\u202f]\d{3})+")
-_LONGEST_TERM = 8
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|1\d{9}(\d{3})?")
+_NO_CLICK = re.compile(r"(?i).*(impression|search|query|hover|scroll|filter|sort|exit|page|remove).*")
+_LONGEST_QUERY = 2000
+_SAME_NEED = 300
+"""The most seconds between a query and its rewording."""
 
 
 @dataclass(frozen=True)
 class QueryLog:
-    """Queries, each with how often it was searched for."""
+    """Queries in lower case, the most searched first, each with how often it was searched for."""
 
     counts: Mapping[str, int]
     ids: Mapping[str, str] = field(default_factory=dict)
-    """The query that each of the log's ids names, for judgments that go by id."""
+    """The query that each of the log's ids names, for judgments and events that go by id."""
+    clicks: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """How often each query led to each document."""
+    rewordings: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """How often one query came straight after another in a session."""
+    personal: int = 0
+    """How many rows were dropped for looking personal."""
 
     @classmethod
-    def read(cls, source: Any) -> "QueryLog":
-        """Read a log: a query a line, with a count before or after it or none; a table; JSON Lines; or Python data."""
+    def read(cls, source: Any, *, encoding: str | None = None) -> "QueryLog":
+        """Read a log: a query a line, with a count before or after it or none; a table; JSON; or Python data."""
         if isinstance(source, QueryLog):
             return source
-        counts: Counter[str] = Counter()
-        ids = {}
-        for line, record in _records(source, _guess_log):
-            if query := squeeze(record.get("query", "")).lower():
-                count = record.get("count") or "1"
-                count = str(round(float(count))) if re.fullmatch(r"\d\.\d+E\+0\d", count) else count
-                if not _COUNT.fullmatch(count):
-                    raise InputError(name_of(source), f"the count '{count}' is not a whole number. Mend it.", line)
-                counts[query] += int(re.sub(r"\.0{1,2}$|\D", "", count))
-                ids[record.get("id", "")] = query
-        if len(counts) > 2 and 2 * counts["total"] == counts.total():
-            del counts["total"]
-        if not counts:
-            raise InputError(name_of(source), "this holds no query. Give one a line, or a column named 'query'.")
-        return cls(dict(counts.most_common()), {name: query for name, query in ids.items() if name})
+        reader = LogReader()
+        reader.read(source, encoding=encoding)
+        return reader.log()
 
     @cached_property
-    def _phrases(self) -> Counter[Key]:
-        phrases: Counter[Key] = Counter()
-        analyzer = Analyzer()
+    def _holders(self) -> dict[str, list[tuple[tuple[str, ...], int]]]:
+        holders, analyzer = defaultdict(list), Analyzer()
         for query, count in self.counts.items():
-            key = analyzer.key(query)
-            for phrase in {key[at : at + size] for at in range(len(key)) for size in range(1, _LONGEST_TERM + 1)}:
-                phrases[phrase] += count
-        return phrases
+            entry = analyzer.key(query), count
+            for word in set(entry[0]):
+                holders[word].append(entry)
+        return dict(holders)
 
     def searches(self, terms: Iterable[str]) -> int:
         """How many searches held the most searched of these terms."""
-        return max((self._phrases[Analyzer().key(term)] for term in terms), default=0)
+        return max((self._searches(Analyzer().key(term)) for term in terms), default=0)
+
+    def _searches(self, key: tuple[str, ...]) -> int:
+        rarest = min((self._holders.get(word, []) for word in key), key=len, default=[])
+        size = len(key)
+        return sum(n for words, n in rarest if size == 1 or any(words[i : i + size] == key for i in range(len(words))))
 
 
-def read_judgments(source: Any, log: QueryLog | None = None) -> dict[str, dict[str, float]]:
-    """Each query's documents with their grades, from rows of query, document and grade, or TREC's qrels."""
-    if isinstance(source, Mapping):
-        source = [(query, document, grade) for query, grades in source.items() for document, grade in grades.items()]
-    judged: dict[str, dict[str, float]] = defaultdict(dict)
-    for line, record in _records(source, _guess_judgments):
-        query = record.get("query") or record.get("id", "")
-        grade = record.get("grade", "1").replace(",", ".")
-        if not (query and record.get("document") and re.fullmatch(r"-?\d+(\.\d+)?(E\+0\d)?", grade)):
+class LogReader:
+    """Gathers logs of searches and of clicks into one `QueryLog`."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._ids: dict[str, str] = {}
+        self._clicks: Counter[tuple[str, str]] = Counter()
+        self._events: Counter[tuple[str, str]] = Counter()
+        self._sessions: dict[str, list[tuple[float, str]]] = defaultdict(list)
+        self._personal = 0
+
+    def read(self, source: Any, *, clicks: bool = False, encoding: str | None = None) -> None:
+        """Add a log. With `clicks`, a table without a header is one of query, document and count."""
+        name, counts, usable = name_of(source), Counter[str](), False
+        for line, record in read_records(source, _guess_clicks if clicks else _guess_searches, encoding):
+            query, document = squeeze(record.get("query", "")).lower(), record.get("document")
+            usable |= bool(document or record.get("session") if clicks else query or document)
+            if len(query) > _LONGEST_QUERY:
+                continue
+            if query not in counts and looks_personal(query):
+                self._personal += 1
+                continue
+            action = record.get("action", "")
+            if document and not _NO_CLICK.fullmatch(action):
+                times = _whole(record.get("clicks") or record.get("count"), name, line)
+                (self._clicks if query else self._events)[query or record.get("id", ""), document] += times
+            if not query:
+                continue
+            self._ids[record.get("id", "")] = query
+            if session := record.get("session"):
+                self._sessions[session].append((_seconds(record.get("time", "")), query))
+            # An event repeats the query that it follows, and is no search of its own.
+            is_event = document and (action or clicks)
+            counts[query] += 0 if is_event else _whole(record.get("count") or record.get("clicks"), name, line)
+        if len(counts) > 2 and 2 * counts["total"] == counts.total():
+            del counts["total"]
+        if not usable:
+            wanted = "click. Give the columns query, document and count, or session and query"
             raise InputError(
-                name_of(source), "a judgment is a query, a document's id and a numeric grade. Mend it.", line
+                name, f"this holds no {wanted if clicks else 'query. Give one a line, or a column of them'}."
             )
-        judged[(log.ids.get(query) if log else None) or squeeze(query).lower()][record["document"]] = float(grade)
-    if not judged:
-        raise InputError(name_of(source), "this holds no judgment. Give rows of query, document and grade.")
-    return dict(judged)
+        self._counts.update(counts)
+
+    def log(self) -> QueryLog:
+        """All that has been read."""
+        clicks = self._clicks.copy()
+        for (name, document), times in self._events.items():
+            if name and name in self._ids:
+                clicks[self._ids[name], document] += times
+        rewordings = Counter(
+            (first, second)
+            for searches in self._sessions.values()
+            for (then, first), (now, second) in pairwise(sorted(searches, key=lambda search: search[0]))
+            if first != second and now - then <= _SAME_NEED
+        )
+        counts = {query: max(count, 1) for query, count in self._counts.most_common()}
+        ids = {name: query for name, query in self._ids.items() if name}
+        return QueryLog(counts, ids, dict(+clicks), dict(rewordings), self._personal)
 
 
-def _records(source: Any, guess: Any) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with its cells under their roles, which the header gives or else `guess`."""
-    rows = _rows(source)
-    for place, row in enumerate(rows[:12]):
-        roles = [next((r for r, name in _NAMES.items() if re.fullmatch(name, cell.lower())), "") for cell in row.cells]
-        widest = sum(map(bool, row.cells)) >= max(sum(map(bool, other.cells)) for other in rows[:20])
-        lone = len(row.cells) == 1 and (place > 0 or row.cells[0].lower() not in ("query", "queries"))
-        if ("query" in roles or "document" in roles) and widest and not lone and not any(map(str.isdigit, row.cells)):
-            rows = rows[place + 1 :]
-            break
-    else:
-        roles = guess(rows, name_of(source))
-    for line, cells in rows:
-        yield line, {role: cell for role, cell in reversed(list(zip(roles, cells, strict=False)))}
+def _whole(count: str | None, source: str, line: int) -> int:
+    if not count or count.isdecimal():
+        return int(count or 1)
+    if re.fullmatch(r"\d\.\d+E\+0\d", count):
+        return round(float(count))
+    if not _COUNT.fullmatch(count):
+        raise InputError(source, f"the count '{count}' is not a whole number. Mend it.", line)
+    return int(re.sub(r"\.0{1,2}$|\D", "", count))
 
 
-def _rows(source: Any) -> list[Row]:
-    if hasattr(source, "columns"):
-        values = source.iter_rows() if hasattr(source, "iter_rows") else source.to_numpy(object, na_value=None)
-        return as_rows([source.columns, *values], 0)
-    if not is_path(source):
-        return _item_rows(list(source.items() if isinstance(source, Mapping) else source))
-    if suffix(source) in WORKBOOKS:
-        return read_sheet(source)
-    with open_text(source) as stream:
-        text = stream.read()
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if lines and all(line.lstrip().startswith("{") for _, line in lines[:20]):
-        return _item_rows([parse_json(line, Reading(str(source)), number) for number, line in lines])
-    tabular = sum(bool(re.search(r"\t|[,;]\s*\d+\s*$", line)) for _, line in lines) >= 0.6 * len(lines)
-    if tabular or suffix(source) in (".csv", ".tsv"):
-        return split_rows(text, str(source))
-    # The output of `sort | uniq -c`, and TREC's `query 0 document grade`.
-    for pattern in (r" +(\d+) (.*)", r"(\S+) +(Q?0) +(\S+) +(-?\d+) *"):
-        if all(found := [re.fullmatch(pattern, line) for _, line in lines]):
-            return [Row(number, list(m.groups())) for (number, _), m in zip(lines, found, strict=True) if m]
-    return [Row(number, [line.strip()]) for number, line in lines]
+def _seconds(time: str) -> float:
+    """An ISO or Unix time in seconds. Any other is 0, which leaves a session in the order of its rows."""
+    try:
+        return float(time[:10]) if time.replace(".", "").isdecimal() else datetime.fromisoformat(time).timestamp()
+    except ValueError:
+        return 0.0
 
 
-def _item_rows(items: list[Any]) -> list[Row]:
-    if items and all(isinstance(item, Mapping) for item in items):
-        names = list(dict.fromkeys(name for item in items for name in item))
-        return as_rows([names, *([item.get(name) for name in names] for item in items)], 0)
-    return as_rows([item] if isinstance(item, str) else item for item in items)
+def _guess_searches(rows: Sequence[Row], name: str) -> list[str]:
+    width = max((len(row.cells) for row in rows), default=0)
+    columns = {at: [row.cells[at] for row in rows if row.cells[at : at + 1] not in ([], [""])] for at in range(width)}
+    roles = [""] * width
+    rest = [at for at, cells in columns.items() if cells and not (width > 1 and all(map(_DATE.fullmatch, cells)))]
+    if len(rest) > 2 or (len(rest) == 2 and not (found := _two_roles(*(columns[at] for at in rest)))):
+        line = next(row.line for row in rows if sum(map(bool, row.cells)) > 1)
+        raise InputError(
+            name, "it is not clear which column holds the queries. Add a header such as query,count.", line
+        )
+    for at, role in zip(rest, found if len(rest) == 2 else ["query"], strict=False):
+        roles[at] = role
+    return roles
 
 
-def _guess_log(rows: Sequence[Row], name: str) -> list[str]:
-    filled = [[cell for cell in row.cells if cell] for row in rows]
-    if all(len(cells) == 1 for cells in filled):
-        return [""] * (rows[0].cells.index(filled[0][0]) if rows else 0) + ["query"]
-    if all(len(cells) <= 2 for cells in filled):
-        pairs = [cells for cells in filled if len(cells) == 2]
-        if all(_COUNT.fullmatch(second) for _, second in pairs):
-            return ["query", "count"]
-        firsts = [first for first, _ in pairs]
-        numbers = [int(first) for first in firsts if first.isdecimal()]
-        # Ids count upwards. Counts repeat, or fall.
-        if len(numbers) == len(firsts) and (len(firsts) < 3 or numbers != sorted(set(numbers))):
-            return ["count", "query"]
-        if len(set(firsts)) == len(firsts) and all(re.fullmatch(r"\S*\d\S*", first) for first in firsts):
-            return ["id", "query"]
-    line = next(row.line for row, cells in zip(rows, filled, strict=True) if len(cells) > 1)
-    raise InputError(name, "it is not clear which column holds the queries. Add a header such as query,count.", line)
+def _two_roles(firsts: list[str], seconds: list[str]) -> list[str]:
+    if all(map(_COUNT.fullmatch, seconds)):
+        # Nothing is searched for no times, so such a column counts results.
+        return ["query", "" if "0" in seconds else "count"]
+    numbers = [int(first) for first in firsts if first.isdecimal()]
+    # Ids count upwards. Counts repeat, or fall.
+    if len(numbers) == len(firsts) and (len(firsts) < 3 or numbers != sorted(set(numbers))):
+        return ["count", "query"]
+    is_id = len(set(firsts)) == len(firsts) and all(re.fullmatch(r"\S*\d\S*", first) for first in firsts)
+    return ["id", "query"] if is_id else []
 
 
-def _guess_judgments(rows: Sequence[Row], name: str) -> list[str]:
-    trec = all(len(row.cells) == 4 for row in rows)
-    return ["query", "", "document", "grade"] if trec else ["query", "document", "grade"]
+def _guess_clicks(rows: Sequence[Row], name: str) -> list[str]:
+    if all(len(row.cells) in (2, 3) and all(map(_COUNT.fullmatch, row.cells[2:])) for row in rows):
+        return ["query", "document", "count"]
+    problem = "it is not clear what the columns hold. Add a header such as query,document,count."
+    raise InputError(name, problem, rows[0].line)

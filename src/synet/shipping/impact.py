@@ -1,0 +1,64 @@
+"""`impact`: a project's or a file's rules, tried on the user's documents and queries."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from synet.core.errors import InputError, SynetError
+from synet.core.progress import note
+from synet.engines import Analyzer, Previewer
+from synet.formats.reading import name_of
+from synet.records import Thesaurus
+from synet.search import Impact, QueryLog, compare_searches, read_judgments
+from synet.shipping.opening import read_source
+
+if TYPE_CHECKING:
+    from synet.search.index import SearchIndex
+
+
+def measure_impact(
+    synonyms: Any,
+    corpus: Any,
+    queries: Any = None,
+    *,
+    judgments: Any = None,
+    before: Any = None,
+    analyzer: Analyzer | None = None,
+    columns: Sequence[str] = (),
+    as_written: bool = False,
+    encoding: str | None = None,
+) -> Impact:
+    """Search the corpus for each query, without the synonyms and with them as `synet export` writes them for Solr.
+
+    `before` is the synonym file that is live today, taken as it is written; `as_written` takes `synonyms` so too.
+    `judgments` grades documents for queries, and stands in for `queries` where they are not given.
+    """
+    from synet.corpus import Corpus, read_documents
+    from synet.search.index import SearchIndex, documents_of
+
+    if queries is None and judgments is None:
+        raise SynetError("There is nothing to search for. Give --queries, --judgments or both.")
+    analyzer = analyzer or Analyzer()
+    log = None if queries is None else QueryLog.read(queries, encoding=encoding)
+    grades = {} if judgments is None else read_judgments(judgments, log, encoding=encoding)
+    counts = dict(log.counts) if log else {}
+    counts |= {query: 1 for query in grades if query not in counts}
+    live = Thesaurus() if before is None else read_source(before, encoding=encoding)
+    old = Previewer(live, analyzer=analyzer, as_written=True)
+    new = Previewer(read_source(synonyms, encoding=encoding), analyzer=analyzer, as_written=as_written)
+    documents = documents_of(corpus) if isinstance(corpus, Corpus) else read_documents(corpus, columns)
+    index = SearchIndex.of(documents, analyzer)
+    if len(index.words) < 2:
+        raise SynetError("The corpus has no text. Check the paths, or name the text column with --column.")
+    return compare_searches(index, old, new, counts, _by_name(grades, index, name_of(judgments)))
+
+
+def _by_name(grades: dict[str, dict[str, float]], index: "SearchIndex", source: str) -> dict[str, dict[str, float]]:
+    """The judgments under the corpus's own names."""
+    judged = {document for some in grades.values() for document in some}
+    known = {name: index.names[index.numbers[name]] for name in judged if name in index.numbers}
+    if missing := sorted(judged - known.keys()):
+        problem = f"{len(missing):,} judged documents, such as '{missing[0]}', are not in the corpus"
+        if not known:
+            raise InputError(source, f"all {problem}. Use its own names, such as '{min(index.names)}'.")
+        note(f"{source}: {problem}.")
+    return {query: {known.get(name, name): grade for name, grade in some.items()} for query, some in grades.items()}
