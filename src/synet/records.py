@@ -108,6 +108,13 @@ class SynonymSet:
     given: tuple[tuple[str, ...], ...] | None = field(default=None, kw_only=True)
     """The groups of terms in this set that the user gave or accepted, or None if the whole set is the user's. Within
     each, every term finds every other in every export. Only the rest of the set may be held back or made one-way."""
+    made_from: "tuple[SynonymSet, ...] | None" = field(default=None, kw_only=True, compare=False)
+    """For a set that decisions made: the run's sets that it came from, if any. Exports plan those in its place, keep
+    the matches among its own terms, and add `given`. So a decision changes no match but its own."""
+    roles: tuple[tuple[str, str, str], ...] = field(default=(), kw_only=True)
+    """(term, language tag or "", `alternative` or `hidden`) for a label that is hidden, or preferred elsewhere only."""
+    weights: tuple[tuple[str, float], ...] = field(default=(), kw_only=True)
+    """(term, weight) where the user said how much a match on that term counts."""
     source: str = field(default="", compare=False)
     line: int | None = field(default=None, compare=False)
 
@@ -121,6 +128,8 @@ class Rule:
     phase: Literal["search", "index", "both"] = "search"
     mined: bool = field(default=False, kw_only=True)
     """Whether synet found the rule, and no person has accepted it. Only then may an export hold it back."""
+    weights: tuple[tuple[str, float], ...] = field(default=(), kw_only=True)
+    """(term, weight) where the user said how much a match on that term counts."""
     source: str = field(default="", compare=False)
     line: int | None = field(default=None, compare=False)
 

@@ -52,11 +52,11 @@ class SearchIndex:
         """The documents that hold a key as a phrase."""
 
     @classmethod
-    def of(cls, documents: Iterable[Sequence[str]], analyzer: Analyzer) -> "SearchIndex":
+    def of(cls, documents: Iterable[tuple[str, str]], analyzer: Analyzer) -> "SearchIndex":
         """Index some documents, each a name and a text."""
         numbers, known = {"": _BREAK}, dict[str, list[int]]()
         names, titles, text, starts = [], [], array("i"), [0]
-        for name, body, *_ in documents:
+        for name, body in documents:
             for line in body.split("\n"):
                 # No tokenizer joins across a space, so each stretch between spaces is analysed once.
                 for chunk in line.split():

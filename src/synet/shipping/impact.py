@@ -45,8 +45,11 @@ def measure_impact(
     live = Thesaurus() if before is None else read_source(before, encoding=encoding)
     old = Previewer(live, analyzer=analyzer, as_written=True)
     new = Previewer(read_source(synonyms, encoding=encoding), analyzer=analyzer, as_written=as_written)
-    documents = documents_of(corpus) if isinstance(corpus, Corpus) else read_documents(corpus, columns)
-    index = SearchIndex.of(documents, analyzer)
+    if isinstance(corpus, Corpus):
+        index = SearchIndex.of(documents_of(corpus), analyzer)
+    else:
+        documents = read_documents(corpus, columns, encoding=encoding)
+        index = SearchIndex.of(((document.name, document.text) for document in documents), analyzer)
     if len(index.words) < 2:
         raise SynetError("The corpus has no text. Check the paths, or name the text column with --column.")
     return compare_searches(index, old, new, counts, _by_name(grades, index, name_of(judgments)))
