@@ -18,6 +18,7 @@ TOKEN = regex.compile(
     rf"""(?V1x)
       \ ? (?: [\p{{Lu}}\p{{Ll}}] \. ){{2,}}
     | ['’] s (?!{LETTER})
+    | \ ? (?i: [cdjlmnst] ) ['’] (?= [aehiouyAEHIOUYÀ-œ] )
     | (?: \ \.? )? {RUN} (?: (?: [-‐‑.&] | ['’] (?!s(?!{LETTER})) ) {RUN} )* (?: \+\+ | [+\#] (?!{LETTER}) )?
     | \ ? \S
     """
@@ -78,3 +79,8 @@ def test_text_without_stops_is_cut_into_bounded_sentences(tmp_path):
     sentences = [corpus.sentence(n) for n in range(len(corpus))]
     assert all(len(sentence) <= MAX_SENTENCE and sentence == sentence.strip() for sentence in sentences)
     assert "".join(sentences).replace(" ", "") == text.replace(" ", "").replace("\ud83d", "\ufffd")
+
+
+def test_an_elided_french_word_is_no_part_of_the_next(tmp_path):
+    corpus = build_corpus(["L’image qu'il ouvre est l'image d'O'Brien, jusqu'à aujourd'hui."], tmp_path)
+    assert corpus.count(["image", "l'image", "il", "à", "O'Brien", "Brien", "hui"]).tolist() == [2, 2, 1, 1, 1, 0, 0]

@@ -55,7 +55,7 @@ def _quote(corpus: Corpus, places: NDArray[np.int32]) -> Iterator[tuple[Any, ...
     spaced = corpus.spellings.str.starts_with(" ").to_numpy()
     for start in range(0, len(places), _BLOCK):
         block = places[start : start + _BLOCK]
-        documents = corpus.documents.gather(corpus.sentence_documents[block[:, 0]])
+        documents = corpus.places(block[:, 0])
         offsets = _character_offsets(corpus.text, widths, spaced, block)
         yield from zip(corpus.sentences(block[:, 0]).to_list(), documents.to_list(), *offsets.T.tolist(), strict=True)
 

@@ -41,6 +41,7 @@ MAX_TERM = 500
 SENTENCE = np.dtype([("length", "i4"), ("document", "i4"), ("opens_paragraph", "?"), ("hash", "u8")])
 
 _WEIGHTS = np.random.PCG64(0).random_raw(MAX_SENTENCE + LANES)
+_ELIDED, _VOWELS = tuple(b"cdjlmnst"), tuple(b"aehiouy")
 
 
 class Tokeniser:
@@ -121,6 +122,14 @@ def _is_apostrophe(code: int) -> bool:
 
 
 @inlined
+def _is_elided(codes: Codes, start: int, end: int) -> bool:
+    """A French word that lost its vowel to the next one, and is no part of it: l'image, d'accès, qu'il."""
+    first, following = codes[start] | 32, codes[end + 1] | 32
+    is_short = first in _ELIDED if end - start == 1 else codes[end - 2] | 32 == ord("q") and codes[end - 1] == ord("u")
+    return is_short and (following in _VOWELS or 0xE0 <= following <= 0x153)
+
+
+@inlined
 def _after_token(codes: Codes, classes: Classes, i: int, spaced: bool) -> int:
     end = i
     while codes[end + 1] == ord(".") and (classes[end] == UPPER or classes[end] == LOWER):  # U.S.
@@ -141,6 +150,8 @@ def _after_token(codes: Codes, classes: Classes, i: int, spaced: bool) -> int:
             return end
         if classes[end + 1] < LETTER:
             break
+        if _is_apostrophe(joiner) and _is_elided(codes, i, end):
+            return end + 1
         inside = _is_apostrophe(joiner) and (codes[end + 1] != ord("s") or classes[end + 2] >= LETTER)  # O'Brien
         if not (inside or joiner in (45, 46, 38, 0x2010, 0x2011)):  # wi-fi, node.js, AT&T
             return end

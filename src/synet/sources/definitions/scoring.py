@@ -50,7 +50,7 @@ def score_finds(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) ->
             ),
             doubt=checks["doubt"],
             frequency=features.select(pl.min_horizontal("left_mentions", "right_mentions")).to_series(),
-            document=corpus.documents.gather(corpus.sentence_documents[finds["sentence"].to_numpy()]),
+            document=corpus.places(finds["sentence"].to_numpy()),
         )
         .filter(checks["kept"])
         .sort("probability", descending=True, maintain_order=True)
