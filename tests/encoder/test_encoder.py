@@ -1,11 +1,16 @@
+import os
 import pickle
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
+from huggingface_hub.constants import HF_HOME
 
 from synet.core.errors import SynetError
 from synet.encoder import DEFAULT_ENCODERS, Encoder, default_encoder
+from synet.encoder.hub import REVISIONS
 from synet.encoder.weights import locate
 
 TEXTS = ["car", "automobile", "banana", "The bank of the river was muddy.", "The bank raised its interest rate."]
@@ -75,15 +80,56 @@ def test_many_jobs_come_back_in_order(encoder):
     assert np.array_equal(encoder.embed(texts)[::57], default_encoder("en").embed(texts[::57]))
 
 
-def test_a_folder_serves_as_well_as_a_name(encoder, tmp_path, monkeypatch):
+def test_a_folder_serves_as_well_as_a_name_and_a_damaged_conversion_is_made_again(encoder, tmp_path, monkeypatch):
     shutil.copytree(locate(DEFAULT_ENCODERS["en"], int8=False).tokenizer.parent, tmp_path / "copy")
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
     assert np.array_equal(Encoder.load(tmp_path / "copy").embed(TEXTS), encoder.embed(TEXTS))
+    (converted,) = (tmp_path / "assets").rglob("*.onnx")
+    converted.write_bytes(converted.read_bytes()[:1000])
+    assert np.array_equal(Encoder.load(tmp_path / "copy").embed(TEXTS), encoder.embed(TEXTS))
 
 
-def test_a_downloaded_encoder_needs_no_network(encoder, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    assert default_encoder("en").width == encoder.width
+def test_a_run_leaves_no_telemetry_and_makes_no_request(encoder, tmp_path):
+    program = """if True:
+        import os, sys
+        def forbid(event, details):
+            if event in ("socket.connect", "socket.getaddrinfo"):
+                os._exit(3)
+        sys.addaudithook(forbid)
+        import synet
+        synet.judge([("sofa", "couch", "settee")])
+        from huggingface_hub.constants import HF_HUB_DISABLE_TELEMETRY
+        assert HF_HUB_DISABLE_TELEMETRY
+    """
+    switches = ("TELEMETRY", "DO_NOT_TRACK", "OFFLINE", "XDG_")
+    plain = {name: value for name, value in os.environ.items() if not any(switch in name for switch in switches)}
+    homes = dict.fromkeys(["HOME", "USERPROFILE", "LOCALAPPDATA", "TMPDIR"], str(tmp_path)) | {"HF_HOME": HF_HOME}
+    subprocess.run([sys.executable, "-c", program], env=plain | homes, cwd=tmp_path, check=True)
+    assert [path for path in tmp_path.rglob("*") if path.is_file() and "numba" not in path.parts] == []
+
+
+def test_default_encoders_are_pinned(encoder):
+    assert set(DEFAULT_ENCODERS.values()) <= REVISIONS.keys()
+    assert encoder.revision == REVISIONS[encoder.name]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data, _: b"no database" * 100,
+        lambda data, _: data[: len(data) // 2],
+        lambda data, _: data[:4096] + bytes(len(data) - 4096),
+        lambda data, vector: data.replace(vector[:200], bytes(200)),
+    ],
+)
+def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch, damage):
+    cached = default_encoder("en", cache=tmp_path)
+    before, (file,) = cached.embed(TEXTS), tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes(), before[0].astype(np.float16).tobytes()))
+    encoded = count_encoded(cached, monkeypatch)
+    assert np.array_equal(cached.embed(TEXTS), before) and encoded
+    encoded.clear()
+    assert np.array_equal(cached.embed(TEXTS), before) and not encoded
 
 
 def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(monkeypatch):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,11 +14,11 @@ from synet.core.workers import run_jobs
 from synet.encoder.cache import Texts, VectorCache
 from synet.encoder.runtime import Runtime
 from synet.records import Span
+from synet.text.languages import ENGLISH, LANGUAGES
 
-DEFAULT_ENCODERS = {
-    "en": "Xenova/all-MiniLM-L6-v2",
-    "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-}
+DEFAULT_ENCODERS = {code: language.encoder for code, language in LANGUAGES.items() if language.encoder}
+_WITHOUT_TORCH = {ENGLISH.encoder}
+"""The default encoders that come as ONNX. The others are converted from PyTorch."""
 _JOB_CHARACTERS = 32_000  # about half a second
 _TEXT_COST = 8  # the two special tokens, in characters
 
@@ -26,14 +27,30 @@ class Encoder:
     """A text's vectors depend on that text alone, never on what it is encoded with. They are computed once."""
 
     def __init__(self, runtime: Runtime, cache: VectorCache) -> None:
-        self.name, self.width = runtime.name, runtime.width
+        self.name, self.revision, self.width = runtime.name, runtime.revision, runtime.width
         self._runtime, self._cache = runtime, cache
 
     @classmethod
-    def load(cls, name: StrPath, *, device: str = "cpu", cache: StrPath | None = None, int8: bool = True) -> "Encoder":
-        """Open a Hugging Face model by its hub name or folder. With `cache`, vectors outlive it in that folder."""
-        runtime = Runtime(str(name), device, int8)
+    def load(
+        cls,
+        name: StrPath,
+        *,
+        revision: str | None = None,
+        device: str = "cpu",
+        cache: StrPath | None = None,
+        int8: bool = True,
+    ) -> "Encoder":
+        """Open a Hugging Face model by its hub name or folder. With `cache`, vectors outlive it in that folder.
+
+        `revision` is a commit on the hub. The default encoders are pinned to theirs.
+        """
+        runtime = Runtime(str(name), revision, device, int8)
         return cls(runtime, VectorCache(None if cache is None else Path(cache) / f"{runtime.fingerprint}.sqlite"))
+
+    @cached_property
+    def probe(self) -> list[float]:
+        """A few numbers of one vector, which tell this encoder from any other, whatever its folder is called."""
+        return [round(value, 3) for value in self.embed(["synonym"])[0, :16].tolist()]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """(n, width): the mean of each text's token vectors, at unit length."""
@@ -51,7 +68,7 @@ class Encoder:
         """
         texts: dict[str, dict[Span | None, int]] = defaultdict(dict)
         first = [texts[text].setdefault(span, row) for row, (text, span) in enumerate(spans)]
-        vectors = np.empty((len(spans), self.width), np.float16)
+        vectors = np.zeros((len(spans), self.width), np.float16)
         missing = self._cache.fill(list(texts.items()), vectors)
         shares = list(_share_out(missing))
         jobs = [([text for text, _ in share], [list(rows) for _, rows in share]) for share in shares]
@@ -78,8 +95,9 @@ def _share_out(texts: Texts) -> Iterator[Texts]:
 
 
 def has_default_encoder(language: str) -> bool:
-    """English always has one, and Chinese only with the extra `torch`."""
-    return language == "en" or (language in DEFAULT_ENCODERS and find_spec("torch") is not None)
+    """Whether the language has an encoder that this installation can open."""
+    name = DEFAULT_ENCODERS.get(language)
+    return name is not None and (name in _WITHOUT_TORCH or find_spec("torch") is not None)
 
 
 def default_encoder(language: str, *, device: str = "cpu", cache: StrPath | None = None) -> Encoder | None:

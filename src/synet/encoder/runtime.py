@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from synet.core.errors import InputError, SynetError
-from synet.encoder.weights import locate
+from synet.encoder.hub import turn_off_telemetry
+from synet.encoder.weights import EncoderFiles, locate
 from synet.records import Span
 
 MAX_TOKENS = 256
@@ -19,33 +20,44 @@ _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 class Runtime:
     """It travels to another process as its name, and is opened there once."""
 
-    def __init__(self, name: str, device: str, int8: bool) -> None:
+    def __init__(self, name: str, revision: str | None, device: str, int8: bool) -> None:
+        turn_off_telemetry()
         import onnxruntime
-        from tokenizers import Tokenizer
 
+        onnxruntime.disable_telemetry_events()  # the user's program may have imported it first
         if device not in _PROVIDERS:
             raise SynetError(f"There is no device '{device}'. Choose cpu or cuda.")
         if _PROVIDERS[device] not in onnxruntime.get_available_providers():
             raise SynetError(
                 "This ONNX Runtime has no CUDA. Install onnxruntime-gpu in its place, or use --device cpu."
             )
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # whole jobs run side by side, which scales better
-        options.log_severity_level = 3
-        files = locate(name, int8=int8 and device == "cpu")
+        self.name, self.device, self.int8 = name, device, int8 and device == "cpu"
+        files = locate(name, revision, int8=self.int8)
         try:
-            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
-            self._session = onnxruntime.InferenceSession(files.network, options, providers=[_PROVIDERS[device]])
-        except Exception as error:  # neither library has an exception class of its own to catch
-            raise InputError(name, f"this encoder cannot be read ({error}). Download it again.") from error
+            self._open(files)
+        except InputError:  # the damage may be in our own conversion
+            self._open(locate(name, revision, int8=self.int8, anew=True))
+        self.revision, self.fingerprint = files.revision, files.fingerprint
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
         self._inputs = [node.name for node in self._session.get_inputs()]
-        self.name, self.device, self.int8, self.fingerprint = name, device, int8, files.fingerprint
         self.width: int = self._run([self._tokenizer.encode("a").ids]).shape[-1]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self.name, self.device, self.int8)
+        return _reopen, (self.name, self.revision, self.device, self.int8)
+
+    def _open(self, files: EncoderFiles) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # whole jobs run side by side, which scales better
+        options.log_severity_level = 3
+        try:
+            self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
+            self._session = onnxruntime.InferenceSession(files.network, options, providers=[_PROVIDERS[self.device]])
+        except Exception as error:  # neither library has an exception class of its own to catch
+            raise InputError(self.name, f"this encoder cannot be read ({error}). Download it again.") from error
 
     def pool(self, texts: Sequence[str], spans: Sequence[Sequence[Span | None]]) -> np.ndarray:
         """(all spans, width): each span's mean token vector at unit length, text after text."""
@@ -74,8 +86,8 @@ class Runtime:
 
 
 @lru_cache(maxsize=2)
-def _reopen(name: str, device: str, int8: bool) -> Runtime:
-    return Runtime(name, device, int8)
+def _reopen(name: str, revision: str | None, device: str, int8: bool) -> Runtime:
+    return Runtime(name, revision, device, int8)
 
 
 def _tokens_within(offsets: list[Span], span: Span) -> list[int]:
