@@ -16,6 +16,7 @@ from benchmarks.verifier.baselines import components
 from recipes.verifier import data
 from synet.corpus import Corpus
 from synet.encoder import Encoder
+from synet.models.columns import Columns
 from synet.models.trees import Trees
 from synet.records import SynonymSet
 from synet.sets.graph import Couple, SenseGraph
@@ -24,8 +25,7 @@ from synet.sets.links import Link, judge_links
 from synet.sets.merging import merge_senses
 from synet.sets.units import Unit, gather_units
 from synet.verifier import load_verifier
-from synet.verifier.columns import Columns
-from synet.verifier.features import join
+from synet.verifier.boosted.features import join
 
 Pieces = list[list[str]]
 _ONE_WRONG_IN = 100

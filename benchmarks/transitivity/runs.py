@@ -18,8 +18,8 @@ from synet.corpus import Corpus, build_corpus, build_stream
 from synet.records import Triple
 from synet.vectors import Vectors, train_vectors
 from synet.verifier.synet.bilstm import BiLstmEncoder
+from synet.verifier.synet.epochs import best_epoch, fit, predict
 from synet.verifier.synet.examples import Examples
-from synet.verifier.synet.fitting import best_epoch, fit, predict
 from synet.verifier.synet.model import Synet, TripleModel
 from synet.verifier.synet.sentences import SentenceEncoder
 from synet.verifier.synet.settings import BILSTM, Schedule, Settings

@@ -13,7 +13,7 @@ from recipes.verifier import data
 from synet.encoder import default_encoder
 from synet.evaluation.verifying import score_verifier
 from synet.models.trees import Trees
-from synet.verifier.features import describe
+from synet.verifier.boosted.features import describe
 
 PERSPECTIVES = {"m2m", "b2b", "m2b"}
 EVERYTHING = {"shortcuts", "spelling", "wording", "terms", "phrases", *PERSPECTIVES}

@@ -30,10 +30,9 @@ def train_head(
         batch = np.concatenate([random.choice(members[name], share) for name, share in shares.items()])
         ends = random.permuted(pairs[batch], axis=1).T
         kept = torch.from_numpy(random.random((2, len(batch), encoded.shape[1]), np.float32) > noise)
-        with torch.autocast("cpu", torch.bfloat16):
-            first, second = normalize(reshape(weights, vectors[ends] * kept / (1 - noise)), dim=-1)
-            matching = cross_entropy(first[:_BATCH] / _TEMPERATURE @ second.T, diagonal)
-            loss = matching + 2 * cross_entropy(relate(weights, first, second), labels[batch])
+        first, second = normalize(reshape(weights, vectors[ends] * kept / (1 - noise)), dim=-1)
+        matching = cross_entropy(first[:_BATCH] / _TEMPERATURE @ second.T, diagonal)
+        loss = matching + 2 * cross_entropy(relate(weights, first, second), labels[batch])
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

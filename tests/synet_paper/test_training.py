@@ -13,7 +13,7 @@ from synet.records import Support, Triple
 from synet.training import train_synet
 from synet.vectors import Vectors, write_vectors
 from synet.verifier import load_verifier
-from synet.verifier.synet import Schedule, Settings, fitting, load_network
+from synet.verifier.synet import Schedule, Settings, epochs, load_network
 from synet.verifier.synet.model import Synet
 from synet.verifier.triples import write_triples
 
@@ -98,7 +98,7 @@ def test_a_run_stopped_within_an_epoch_goes_on_as_if_never_stopped(fit, tmp_path
         return loss(self, batch)
 
     monkeypatch.setattr(Synet, "loss", interrupted)
-    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(epochs, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         fit(tmp_path / "parts")
     fit(tmp_path / "parts")

@@ -9,15 +9,14 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from recipes.ranker.labels import Labels
-from recipes.ranker.trees import View, draw_examples, train_trees
 from synet.core.errors import SynetError
 from synet.corpus import build_corpus, build_stream
 from synet.evaluation.ranking import is_test_word
+from synet.models import SHIPPED
 from synet.vectors import Vectors
 from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.ranker import Ranking, build_ranking
 from synet.vectors.ranker.head import RelationHead
-from synet.vectors.ranker.model import MODELS, Model, save_model
 from synet.vectors.ranker.spelling import spelling_candidates, spelling_features
 from synet.vectors.ranker.usage import count_joins
 from synet.vectors.similar import Similar
@@ -121,15 +120,6 @@ def test_nothing_is_learned_from_test_words_or_rated_pairs():
     assert [labels.relation(a, other) for other in (b, held, f"{held}s", c)] == ["synonym", None, None, None]
 
 
-def test_trees_can_be_trained_saved_and_opened(ranking, planted, tmp_path):
-    vocabulary = ranking.evidence.vectors.terms
-    labels = Labels.of({"synonym": [(a, b) for a, b in product(vocabulary, repeat=2) if a[0] == b[0]]}, rated=[])
-    examples = draw_examples(View(ranking.evidence, 100, 100), labels, heads=[])
-    save_model(tmp_path, train_trees(examples, rounds=30), None, "none")
-    probabilities, synonym = Model(tmp_path).probabilities(examples[0].features), examples[0].relations == 1
-    assert probabilities[synonym].mean() > 2 * probabilities[~synonym].mean()
-
-
 def test_the_head_learns_relations():
     pytest.importorskip("torch")
     from recipes.ranker.head import train_head
@@ -142,4 +132,4 @@ def test_the_head_learns_relations():
 
 
 def test_the_shipped_models_are_small():
-    assert sum(file.stat().st_size for file in MODELS.rglob("*.*")) < 1.5e6
+    assert sum(file.stat().st_size for file in SHIPPED.glob("ranker-*/*")) < 1.5e6

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,10 +10,10 @@ from hypothesis import strategies as st
 
 from synet.core.errors import SynetError
 from synet.evaluation.verifying import score_verifier
+from synet.models import SHIPPED
 from synet.records import Support, Triple
-from synet.verifier import judge, load_verifier, train_verifier
-from synet.verifier.geometry import _window
-from synet.verifier.loading import SHIPPED
+from synet.verifier import adapt_verifier, judge, load_verifier, train_verifier
+from synet.verifier.boosted.geometry import _window
 from synet.verifier.triples import read_triples
 
 SENTENCES = {
@@ -117,11 +118,36 @@ def test_a_trained_verifier_learns_its_own_labels_and_opens_again(tmp_path):
     [({"format": 99}, "later synet"), ({"probe": [0.5] * 16}, "another encoder"), ({"format": None}, "not a model")],
 )
 def test_a_model_that_does_not_fit_is_refused(tmp_path, change, problem):
-    shutil.copytree(SHIPPED / "en", tmp_path / "model")
+    shutil.copytree(SHIPPED / "verifier-en", tmp_path / "model")
     manifest = tmp_path / "model" / "model.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(SynetError, match=problem):
         load_verifier(tmp_path / "model")
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-encoder"])
+def test_a_verifier_from_the_first_release_gives_the_probabilities_that_it_gave(name, tmp_path):
+    stored = Path(__file__).parent / "stored"
+    triples, expected = read_triples(stored / "triples.jsonl"), json.loads((stored / f"{name}.json").read_text())
+    # The encoder's 8-bit sums differ a little between processors.
+    assert judge(triples, stored / name) == pytest.approx(expected, abs=0.05 if "encoder" in name else 1e-3)
+    adapt_verifier(stored / name, triples, [], tmp_path)
+    assert judge(triples, tmp_path) == pytest.approx(expected, abs=0.15)
+
+
+class Constant:
+    def __init__(self, answer):
+        self.answer = answer
+
+    def judge(self, triples, corpus=None):
+        return self.answer
+
+
+def test_a_verifier_of_the_users_own_is_used_and_checked():
+    assert judge([SAME, OTHER], Constant([0.25, 1])).tolist() == [0.25, 1]
+    for own, problem in (Constant([0.5]), "shape"), (Constant([0.5, np.nan]), "value nan"), (object(), "no verifier"):
+        with pytest.raises(SynetError, match=problem):
+            judge([SAME, OTHER], own)
 
 
 def test_the_command_keeps_the_order_of_its_input(cli):

@@ -9,17 +9,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
 
 from synet.auditing.splits import Floats, candidate_sides, shape, split_features, word_table, wording
+from synet.models import shipped
 
 TermPair = tuple[str, str]
 
-MODEL_FILE = Path(__file__).with_name("model.npz")
 SAME, OPPOSITE, OTHER = range(3)
 _BATCH = 8192
 
@@ -118,7 +117,7 @@ class Judge:
 
     def __init__(self, vectors: TermVectors, weights: Mapping[str, Any] | None = None) -> None:
         self.vectors = vectors
-        self.weights = dict(np.load(MODEL_FILE) if weights is None else weights)
+        self.weights = shipped("audit").weights if weights is None else weights
         self.axes: Floats = self.weights["axes"].astype(np.float32)
         self.affixes: list[str] = list(map(str, self.weights["affixes"]))
 

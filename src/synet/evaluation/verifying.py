@@ -14,8 +14,8 @@ from synet.core.files import StrPath
 from synet.models.trees import Trees
 from synet.records import Triple
 from synet.verifier import language_of, load_verifier
+from synet.verifier.boosted.wording import shortcut_columns
 from synet.verifier.triples import TripleSource, read_triples
-from synet.verifier.wording import shortcut_columns
 
 _BINS = 10
 

@@ -1,16 +1,14 @@
 """Boosted trees over named columns, stored as LightGBM's own text."""
 
-import lzma
 import re
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from synet.core.errors import InputError
-from synet.core.files import write_atomically
+from synet.core.errors import SynetError, require_extra
 from synet.core.threads import thread_count
-from synet.verifier.columns import Columns
+from synet.models.columns import Columns
+from synet.models.forest import add_up, read_forest
 
 # Few, shallow, randomised trees: the labels are noisy, and a test's terms are never a training's.
 _SETTINGS = {
@@ -29,58 +27,53 @@ _SETTINGS = {
 
 
 class Trees:
-    def __init__(self, text: str) -> None:
-        import lightgbm
+    """Predicting needs nothing of LightGBM. `fit` and `extended` do, and take its settings."""
 
-        self._text = text
-        self._booster = lightgbm.Booster(model_str=text)
-        self.names: list[str] = self._booster.feature_name()
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+        self.names: list[str] = " ".join(re.findall(r"\nfeature_names=(.*)", text)).split()
+        self._forest = read_forest(text, len(self.names)) if text else None
 
     @classmethod
     def fit(
         cls, columns: Columns, labels: np.ndarray, weights: np.ndarray | None = None, *, rounds: int, **settings: Any
     ) -> "Trees":
-        return cls(_boost(columns, list(columns), labels, weights, rounds, settings))
+        return cls().extended(columns, labels, weights, rounds=rounds, **settings)
 
     def extended(
         self, columns: Columns, labels: np.ndarray, weights: np.ndarray | None, *, rounds: int, **settings: Any
     ) -> "Trees":
         """These trees, and `rounds` more that mend their errors on new examples."""
-        return Trees(_boost(columns, self.names, labels, weights, rounds, settings, self._booster))
+        lightgbm, names = import_lightgbm(), self.names or list(columns)
+        fitted = {"min_data_in_leaf": min(60, max(2, len(labels) // 40)), "num_threads": thread_count()}
+        table = lightgbm.Dataset(_stack(columns, names).T, labels, weight=weights, feature_name=names)
+        start = lightgbm.Booster(model_str=self.text) if self.text else None
+        booster = lightgbm.train(_SETTINGS | fitted | settings, table, rounds, init_model=start)
+        return Trees(_compact(booster.model_to_string()))
 
     @classmethod
-    def load(cls, path: Path) -> "Trees":
-        import lightgbm
+    def load(cls, path: Any) -> "Trees":
+        import lzma
 
-        try:
-            return cls(lzma.decompress(path.read_bytes()).decode())
-        except (OSError, lzma.LZMAError, lightgbm.basic.LightGBMError) as error:
-            raise InputError(path, "this part of the model is missing or damaged. Copy or train it again.") from error
-
-    def save(self, path: Path) -> None:
-        with write_atomically(path, binary=True) as stream:
-            stream.write(lzma.compress(self._text.encode()))
+        return cls(lzma.decompress(path.read_bytes()).decode())
 
     def log_odds(self, columns: Columns) -> np.ndarray:
-        """A column that the trees know and `columns` lacks counts as unknown."""
-        scores = self._booster.predict(_stack(columns, self.names), raw_score=True, num_threads=thread_count())
-        return np.asarray(scores)
+        """`columns` has every feature that the trees read, with NaN where one is unknown."""
+        assert self._forest is not None, "there are no trees"
+        return add_up(self._forest, _stack(columns, self.names))
 
 
-def _boost(
-    columns: Columns,
-    names: list[str],
-    labels: np.ndarray,
-    weights: np.ndarray | None,
-    rounds: int,
-    settings: dict[str, Any],
-    start: Any = None,
-) -> str:
-    import lightgbm
-
-    fitted = {"min_data_in_leaf": min(60, max(2, len(labels) // 40)), "num_threads": thread_count()}
-    table = lightgbm.Dataset(_stack(columns, names), labels, weight=weights, feature_name=names)
-    return _compact(lightgbm.train(_SETTINGS | fitted | settings, table, rounds, init_model=start).model_to_string())
+def import_lightgbm() -> Any:
+    """The library that trains trees. Call this before long work, to learn early that it is missing."""
+    require_extra("lightgbm", "Training trees")
+    try:
+        import lightgbm
+    except OSError as error:
+        raise SynetError(
+            "Training trees needs LightGBM, which cannot find its OpenMP library. Install libomp (on macOS: "
+            "brew install libomp) or libgomp1."
+        ) from error
+    return lightgbm
 
 
 def _compact(text: str) -> str:
@@ -90,5 +83,7 @@ def _compact(text: str) -> str:
 
 
 def _stack(columns: Columns, names: list[str]) -> np.ndarray:
-    unknown = np.full(len(next(iter(columns.values()))), np.nan, np.float32)
-    return np.stack([columns.get(name, unknown) for name in names], axis=1, dtype=np.float32)
+    """(features, rows)."""
+    if missing := [name for name in names if name not in columns]:
+        raise SynetError(f"The model reads the feature '{missing[0]}', which this synet lacks. Train the model again.")
+    return np.stack([columns[name] for name in names], dtype=np.float32)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from synet.models.columns import Columns, both_sides, named
+from synet.models.spelling import SHAPE, abbreviates, jaccard, spell
 from synet.sets.links import Link, units_by_term
 from synet.sets.units import Unit
-from synet.verifier.columns import Columns, both_sides, named
 from synet.verifier.scripts import is_latin
-from synet.verifier.spelling import SHAPE, abbreviates, jaccard, spell
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -92,7 +92,7 @@ class SenseGraph:
         return (
             named("verdicts", _VERDICTS, verdicts)
             | named("bridge", _BRIDGE, bridges)
-            | both_sides("side", _SIDE, firsts, seconds)
+            | both_sides(named("side", _SIDE, firsts), named("side", _SIDE, seconds))
             | named("words", _WORDS, words)
             | named("vectors", _VECTORS, self._compare_vectors(samples))
         )

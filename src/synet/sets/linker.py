@@ -13,10 +13,7 @@ from synet.sets.graph import Couple, SenseGraph
 from synet.sets.links import Link
 from synet.sets.merging import MAX_SET_SIZE
 from synet.sets.rules import is_acronym, is_specific, objection
-from synet.verifier.loading import SHIPPED
-from synet.verifier.trees import TREES
 
-LINKER = SHIPPED / "linker" / TREES
 _SUGGESTED = 0.35
 _RULED_IN = 0.98
 _ONE_SENSE = 1.2

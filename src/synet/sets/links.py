@@ -10,13 +10,13 @@ import numpy as np
 from scipy.special import logit
 
 from synet.core.progress import note
+from synet.models.spelling import spell
 from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
 from synet.text.words import has_han
-from synet.verifier.protocol import Verifier
+from synet.verifier.protocol import Verifier, probabilities
 from synet.verifier.scripts import is_latin
-from synet.verifier.spelling import spell
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -62,7 +62,7 @@ def judge_links(
         from synet.verifier.triples.supporting import add_support
 
         triples = add_support(triples, corpus)
-    scores = logit(np.clip(verifier.judge(triples, corpus), 1e-4, 1 - 1e-4)).tolist()
+    scores = logit(np.clip(probabilities(verifier, triples, corpus), 1e-4, 1 - 1e-4)).tolist()
     judged = zip(unsettled, triples, scores, strict=True)
     return ruled + [Link(link.units, t, _tempered(t, score), link.found) for link, t, score in judged]
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import token_set_ratio, token_sort_ratio
 
+from synet.models.spelling import abbreviates, spell
 from synet.records import Triple
 from synet.text.abbreviation import abbreviation_fit, looks_short
 from synet.text.kinds import differ_in_number
 from synet.text.words import are_variants, has_han
-from synet.verifier.spelling import abbreviates, spell
 
 _INITIALS = 0.8
 _ALIKE, _ALIKE_NAMES = 80, 92

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from synet.core.errors import SynetError
-from synet.models.trees import Trees
+from synet.models import shipped
 from synet.records import Pair, SynonymSet
 from synet.sets.graph import SenseGraph
-from synet.sets.linker import LINKER, Linker, allowance_for
+from synet.sets.linker import Linker, allowance_for
 from synet.sets.links import judge_links
 from synet.sets.merging import merge_senses
 from synet.sets.results import make_pairs, make_sets
@@ -43,9 +43,10 @@ def separate_senses(
         raise SynetError("A threshold is a probability. Give a number above 0, and at most 1.")
     units = gather_units(groups, found)
     links = judge_links(units, found, corpus, verifier)
-    graph = SenseGraph(units, links, corpus, getattr(verifier, "english_encoder", None))
+    model, encoder = shipped("linker"), getattr(verifier, "encoder", None)
+    graph = SenseGraph(units, links, corpus, encoder if encoder and model.manifest.fits(encoder.probe) else None)
     allowance = allowance_for(len(groups) if getattr(verifier, "knows_language", True) else 0)
-    linker = Linker(Trees.load(LINKER), threshold, max(threshold, found_threshold), allowance)
+    linker = Linker(model.trees, threshold, max(threshold, found_threshold), allowance)
     chances = merge_senses(graph, linker.score, linker.permit)
     sets = list(make_sets(graph, units))
     verdicts = [(link, linker.verdict(graph, link, chances[link.units])) for link in links]

@@ -11,6 +11,7 @@ from synet.core.progress import note
 from synet.records import Triple
 from synet.store import is_project
 from synet.text.words import fold
+from synet.verifier import adapt_verifier, train_verifier
 from synet.verifier.synet.settings import CHECKPOINT, Schedule, Settings
 from synet.verifier.triples import read_triples
 
@@ -31,7 +32,7 @@ def train(
     seed: int = 0,
     force: bool = False,
 ) -> "Verifier":
-    """Train the default verifier's head, and write it to the folder `output`.
+    """Train the default verifier's trees, and write it to the folder `output`.
 
     `triples` and `dev` are each a file, a project (whose decisions are the labels), a data frame, an iterable of
     triples, or a list of files and projects.
@@ -39,9 +40,6 @@ def train(
     `base` is a model to build on: a folder, "shipped" or "none". By default, decisions alone build on the shipped
     verifier, and anything else starts from nothing.
     """
-    from synet.training.adapting import adapt_verifier
-    from synet.verifier.fitting import train_verifier
-
     check_output(output, _is_model, force=force)
     if base is None:
         paths = _paths(triples)
@@ -69,7 +67,7 @@ def train_synet(
     require_extra("torch", "Training SYNET")
     check_output(output, _is_model, force=force)
     learning, held_out = _split(triples, dev)
-    from synet.verifier.synet.learning import train_network
+    from synet.verifier.synet.building import train_network
 
     settings, schedule = settings or Settings(), schedule or Schedule()
     return train_network(learning, held_out, Path(output), settings, schedule, vectors=vectors, device=device)

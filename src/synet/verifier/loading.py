@@ -1,8 +1,6 @@
 """Choosing and opening a verifier: the shipped one for a language, or a folder that `synet train` wrote."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,17 +11,18 @@ import numpy as np
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath
 from synet.core.progress import note
-from synet.encoder import DEFAULT_ENCODERS, Encoder, has_default_encoder
-from synet.models.trees import Trees
+from synet.encoder import Encoder
+from synet.models import Manifest, Model, is_shipped, shipped
 from synet.records import Triple
 from synet.text.words import has_han
-from synet.verifier.protocol import Verifier
+from synet.verifier.boosted.judging import SUPPORT_LEVELS, BoostedVerifier
+from synet.verifier.protocol import Verifier, probabilities
 from synet.verifier.scripts import ScriptVerifier
-from synet.verifier.trees import FORMAT, MANIFEST, TREES, Manifest, TreeVerifier, probe
 from synet.verifier.triples import TripleSource, read_triples
 
-SHIPPED = Path(__file__).parent / "models"
 NO_ENCODER = "none"
+_ANY_LANGUAGE = "verifier-en-plain"
+"""It reads only spelling and shared words, so it also serves languages that have no verifier."""
 
 
 def judge(
@@ -48,9 +47,8 @@ def judge(
     if corpus is not None:
         candidates, spoken = _with_support(candidates, corpus, language)
         language = language or spoken
-    if model is None or isinstance(model, str | PathLike):
-        model = load_verifier(model, language=language or language_of(candidates), encoder=encoder, device=device)
-    chances = np.asarray(model.judge(candidates), float)
+    verifier = load_verifier(model, language=language or language_of(candidates), encoder=encoder, device=device)
+    chances = probabilities(verifier, candidates)
     return chances * prior / (chances * prior + (1 - chances) * (1 - prior))
 
 
@@ -69,79 +67,66 @@ def language_of(triples: Sequence[Triple]) -> str:
 
 
 def load_verifier(
-    model: StrPath | None = None,
+    model: StrPath | Verifier | None = None,
     *,
     language: str = "en",
     encoder: Encoder | StrPath | None = None,
     device: str = "cpu",
     cache: StrPath | None = None,
 ) -> Verifier:
-    """Open a model's folder or, with none, the shipped verifier for `language`.
+    """Open a model's folder or, with none, the shipped verifier for `language`. A verifier object is returned as it is.
 
     `encoder` is a copy of the encoder that the model was trained with, or "none" for the shipped model that needs no
     encoder. `cache` is a folder that keeps the encoder's vectors between runs.
     """
-    if model is not None:
-        settings = _read_manifest(Path(model))
-        if settings["architecture"] != "trees":
+    if isinstance(model, str | PathLike):
+        if Manifest.read(Path(model)).architecture == "synet":
             from synet.verifier.synet import load_network
 
             return load_network(model, device=device)
-        return _load_trees(Path(model), str(model), encoder, device, cache)
+        return _with_encoder(str(model), Model.load(model), encoder, device, cache)
+    if model is not None:
+        if not callable(getattr(model, "judge", None)):
+            raise SynetError(
+                f"A {type(model).__name__} is no verifier. Give a folder that 'synet train' wrote, or an object "
+                "whose judge(triples, corpus) returns a probability for each triple."
+            )
+        return model
 
-    def shipped(language: str, encoder: Encoder | StrPath | None) -> TreeVerifier:
-        name = "zh" if language == "zh" else "en"
-        if encoder == NO_ENCODER or language != name or (encoder is None and not has_default_encoder(language)):
-            name += "-plain"
-        return _load_trees(SHIPPED / name, name, encoder, device, cache)
+    def open_shipped(language: str, encoder: Encoder | StrPath | None) -> BoostedVerifier:
+        names = [f"verifier-{language}"] * (encoder != NO_ENCODER) + [f"verifier-{language}-plain", _ANY_LANGUAGE]
+        name = next(filter(is_shipped, names))
+        return _with_encoder(name.removeprefix("verifier-"), shipped(name), encoder, device, cache)
 
-    main = shipped(language, encoder)
-    if language not in DEFAULT_ENCODERS:
-        main.knows_language = False
-        main.notice = (
-            f"synet has no verifier for the language '{language}'. Triples are judged by spelling and by the words "
-            "that their sentences share, with a model that learned from English and is unmeasured here. "
-            "'synet dataset' and 'synet train' make one for your language."
-        )
-    elif main.encoder is None and encoder is None:
-        main.notice = "Chinese is judged without an encoder. The extra 'torch' adds one, which helps a little."
-    if main.notice:
-        note(main.notice)
-    if language not in DEFAULT_ENCODERS:
-        return main
-    # A few Chinese names in an English corpus are no reason to fetch the multilingual encoder, which is 470 MB.
-    other = None if language == "zh" and encoder is None else NO_ENCODER
-    return ScriptVerifier(main, language, lambda script: shipped(script, other))
-
-
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        settings = dict(json.loads((folder / MANIFEST).read_bytes()))
-        settings["architecture"], version = str(settings["architecture"]), int(settings["format"])
-    except (OSError, ValueError, TypeError, KeyError) as error:
-        raise InputError(folder, "this is not a model. Name a folder that 'synet train' wrote.") from error
-    if version > FORMAT:
-        raise InputError(folder, f"this model has format {version}, from a later synet. Upgrade synet.")
-    return settings
+    main = open_shipped(language, encoder)
+    if main.model.manifest.language == language:
+        return ScriptVerifier(main, language, lambda script: open_shipped(script, NO_ENCODER))
+    main.knows_language = False
+    main.notice = (
+        f"synet has no verifier for the language '{language}'. Triples are judged by spelling and by the words "
+        "that their sentences share, with a model that learned from English and is unmeasured here. "
+        "'synet dataset' and 'synet train' make one for your language."
+    )
+    note(main.notice)
+    return main
 
 
-def _load_trees(
-    folder: Path, name: str, encoder: Encoder | StrPath | None, device: str, cache: StrPath | None
-) -> TreeVerifier:
-    settings = _read_manifest(folder)
-    if missing := [field.name for field in fields(Manifest) if field.name not in settings]:
-        raise InputError(folder / MANIFEST, f"'{missing[0]}' is missing. Copy or train the model again.")
-    manifest = Manifest(**{field.name: settings[field.name] for field in fields(Manifest)})
-    trees = Trees.load(folder / TREES)
+def _with_encoder(
+    name: str, model: Model, encoder: Encoder | StrPath | None, device: str, cache: StrPath | None
+) -> BoostedVerifier:
+    manifest = model.manifest
+    if [len(line) for line in manifest.calibration if isinstance(line, list)] != [2] * SUPPORT_LEVELS:
+        raise InputError(name, "this model is no verifier, or it is damaged. Copy or train it again.")
     if manifest.encoder is None:
-        return TreeVerifier(name, trees, manifest, None)
+        return BoostedVerifier(name, model, None)
     if encoder == NO_ENCODER:
-        raise InputError(folder, f"this model needs its encoder, {manifest.encoder}. Leave --encoder out.")
+        raise InputError(name, f"this model needs its encoder, {manifest.encoder}. Leave --encoder out.")
     if not isinstance(encoder, Encoder):
-        encoder = Encoder.load(encoder or manifest.encoder, device=device, cache=cache)
-    if not np.allclose(probe(encoder), manifest.probe, atol=0.03):
+        source, revision = (encoder, None) if encoder else (manifest.encoder, manifest.revision)
+        encoder = Encoder.load(source, revision=revision, device=device, cache=cache)
+    if not manifest.fits(encoder.probe):
         raise SynetError(
             f"The verifier '{name}' was trained with {manifest.encoder}, and {encoder.name} is another encoder. "
             f"Name a copy of that one, or make a verifier for this one with 'synet train --encoder {encoder.name}'."
         )
-    return TreeVerifier(name, trees, manifest, encoder)
+    return BoostedVerifier(name, model, encoder)

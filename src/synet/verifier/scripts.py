@@ -7,7 +7,7 @@ import numpy as np
 
 from synet.records import Triple
 from synet.text.words import has_han
-from synet.verifier.trees import TreeVerifier
+from synet.verifier.boosted.judging import BoostedVerifier
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus
@@ -22,8 +22,8 @@ def is_latin(*terms: str) -> bool:
 class ScriptVerifier:
     """Sends each triple to the verifier for "en", "zh" or "other", by its script. Each is opened when it is needed."""
 
-    def __init__(self, main: TreeVerifier, language: str, open_other: Callable[[str], TreeVerifier]) -> None:
-        self.main, self.name, self.notice, self.english_encoder = main, main.name, main.notice, main.english_encoder
+    def __init__(self, main: BoostedVerifier, language: str, open_other: Callable[[str], BoostedVerifier]) -> None:
+        self.main, self.name, self.notice, self.encoder = main, main.name, main.notice, main.encoder
         self._opened, self._open_other = {language: main}, open_other
 
     def judge(self, triples: Sequence[Triple], corpus: "Corpus | None" = None) -> np.ndarray:

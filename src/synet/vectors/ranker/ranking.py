@@ -9,18 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import expit
 from Stemmer import Stemmer
 
 from synet.core.errors import InputError
 from synet.core.files import StrPath, write_atomically
 from synet.core.memory import return_free_memory
 from synet.core.progress import bar, note
+from synet.models import Manifest
 from synet.text.words import are_variants, variant_key
 from synet.vectors import Vectors
 from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.ranker.evidence import Evidence, gather_evidence
 from synet.vectors.ranker.features import Guests, candidates, likely_pairs, pair_features
-from synet.vectors.ranker.model import load_model
+from synet.vectors.ranker.model import load_ranker, relation_head
 from synet.vectors.space import load_array, plain, save_arrays
 
 if TYPE_CHECKING:
@@ -46,21 +48,24 @@ class Suggestion:
 class Ranking:
     """Gives pairs of terms the probability that a thesaurus lists them. The order of a pair never matters."""
 
-    def __init__(self, evidence: Evidence, encoder_name: str | None, encoder: "Encoder | None" = None) -> None:
-        self.evidence, self._encoder_name, self._encoder = evidence, encoder_name, encoder
-        self._model = load_model(evidence.vectors.language)
-        self._head = self._model.head_for(encoder_name)
+    def __init__(self, evidence: Evidence, encoder: "Encoder | Manifest | None") -> None:
+        """`encoder` gave the evidence its `encoded`. A manifest that names it will do, until a new term needs it."""
+        self.evidence, self._model = evidence, load_ranker(evidence.vectors.language)
+        self._encoder, self._encoding = (
+            (None, encoder) if isinstance(encoder, Manifest) else (encoder, Manifest().with_encoder(encoder))
+        )
+        self._head = relation_head(evidence.vectors.language, self._encoding.probe)
 
     @classmethod
     def of(cls, vectors: Vectors) -> "Ranking":
         """A ranking for vectors that come without their corpus."""
         from synet.encoder import default_encoder
 
-        load_model(vectors.language)
+        load_ranker(vectors.language)
         note(f"Preparing the learned ranker for {len(vectors):,} terms. A project would keep this work.")
         encoder = default_encoder(vectors.language)
         evidence = gather_evidence(vectors, find_neighbours(vectors), None, encoder)
-        return cls(evidence, None if encoder is None else encoder.name, encoder)
+        return cls(evidence, encoder)
 
     @classmethod
     def load(cls, folder: StrPath, *, encoder: "Encoder | None" = None) -> "Ranking":
@@ -71,9 +76,10 @@ class Ranking:
         evidence = Evidence.load(folder, vectors, neighbours)
         if len(evidence.topic) != len(vectors) or len(neighbours.ids) != len(vectors):
             raise InputError(folder, "this was made from other vectors. Run synet mine again.")
-        ranking = cls(evidence, saved["encoder"], encoder)
+        named = Manifest(encoder=saved["encoder"], revision=saved.get("revision"), probe=saved.get("probe", []))
+        ranking = cls(evidence, encoder if encoder and named.encoder else _with_probe(named))
         # Another release's model leaves the evidence as good as it was, and only its own results are made anew.
-        if saved["model"] == ranking._model.digest:
+        if saved["model"] == ranking._model.manifest.parts:
             ranking._best = load_array(folder, "pairs"), load_array(folder, "probabilities")
             ranking._senses = None if ranking._head is None else load_array(folder, "senses")
         return ranking
@@ -87,7 +93,8 @@ class Ranking:
         if self._senses is not None:
             save_arrays(folder, senses=self._senses)
         with write_atomically(summary) as stream:
-            json.dump({"encoder": self._encoder_name, "model": self._model.digest}, stream)
+            encoding = {name: getattr(self._encoding, name) for name in ("encoder", "revision", "probe")}
+            json.dump(encoding | {"model": self._model.manifest.parts}, stream)
 
     def rank(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each of some distinct rows, its candidates' rows and their probabilities, best first."""
@@ -143,11 +150,11 @@ class Ranking:
         return pairs[order], scores[order]
 
     def _encode(self, terms: list[str]) -> np.ndarray | None:
-        if not terms or self._encoder_name is None:
+        if not terms or self._encoding.encoder is None:
             return None
         from synet.encoder import Encoder
 
-        self._encoder = self._encoder or Encoder.load(self._encoder_name)
+        self._encoder = self._encoder or Encoder.load(self._encoding.encoder, revision=self._encoding.revision)
         return self._encoder.embed(terms)
 
     def _score_rows(
@@ -161,9 +168,17 @@ class Ranking:
         for start in range(0, len(left), _PAIRS_PER_BATCH):
             batch = slice(start, start + _PAIRS_PER_BATCH)
             features = pair_features(self.evidence, self._head, self._senses, left[batch], right[batch], guests)
-            scores[batch] = self._model.probabilities(features)
+            unknown = dict.fromkeys(self._model.trees.names, np.full(len(scores[batch]), np.nan, np.float32))
+            scores[batch] = expit(self._model.trees.log_odds(unknown | features))
             advance(len(scores[batch]))
         return scores
+
+
+def _with_probe(named: Manifest) -> "Encoder | Manifest":
+    """A ranking that an earlier release stored has only its encoder's name."""
+    from synet.encoder import Encoder
+
+    return Encoder.load(named.encoder) if named.encoder and not named.probe else named
 
 
 def _one_holds_other(left: str, right: str) -> bool:
@@ -186,9 +201,9 @@ def build_ranking(
 
     `pairs`, such as those that patterns found, become candidates beside the ranker's own.
     """
-    load_model(vectors.language)
+    load_ranker(vectors.language)
     evidence = gather_evidence(vectors, neighbours, stream, encoder, pairs=pairs, reproducible=reproducible)
-    ranking = Ranking(evidence, None if encoder is None else encoder.name, encoder)
+    ranking = Ranking(evidence, encoder)
     return_free_memory()
     ranking.save(folder)
     return ranking

@@ -16,10 +16,11 @@ from synet.core.devices import pick_device
 from synet.core.errors import InputError
 from synet.core.files import StrPath
 from synet.core.threads import thread_count
+from synet.models.manifest import FORMAT, MANIFEST
 from synet.records import Triple
 from synet.verifier.synet.bilstm import BiLstmEncoder
+from synet.verifier.synet.epochs import batches, predict, trained_weights
 from synet.verifier.synet.examples import Examples
-from synet.verifier.synet.fitting import batches, predict, trained_weights
 from synet.verifier.synet.model import Synet
 from synet.verifier.synet.settings import BILSTM, Settings
 from synet.verifier.synet.transformer import TransformerEncoder
@@ -27,8 +28,6 @@ from synet.verifier.synet.transformer import TransformerEncoder
 if TYPE_CHECKING:
     from synet.corpus import Corpus
 
-FORMAT = 1
-_MANIFEST = "model.json"
 _WEIGHTS = "weights.safetensors"
 _PARTS = (_WEIGHTS, "words.json", "vectors.safetensors", "encoder")
 _TRIPLES_AT_ONCE = 4096
@@ -46,12 +45,14 @@ class NetworkVerifier:
         folder = Path(folder)
         torch.set_num_threads(thread_count())
         try:
-            manifest = json.loads((folder / _MANIFEST).read_bytes())
+            manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format"] > FORMAT:
                 raise InputError(folder, "a newer release of synet wrote this model. Upgrade synet.")
             settings = Settings(**manifest["settings"] | {"perspectives": tuple(manifest["settings"]["perspectives"])})
-            kind = BiLstmEncoder if settings.encoder == BILSTM else TransformerEncoder
-            model = Synet(settings, kind.load(settings, folder))
+            if settings.encoder == BILSTM:
+                model = Synet(settings, BiLstmEncoder.load(settings, folder))
+            else:
+                model = Synet(settings, TransformerEncoder.load(settings, folder, manifest.get("revision")))
             weights = load_file(folder / _WEIGHTS)
             model.load_state_dict({name: weights[name] for name in trained_weights(model)}, strict=False)
         except (FileNotFoundError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
@@ -67,13 +68,14 @@ class NetworkVerifier:
         draft.mkdir(parents=True)
         self.model.encoder.save(draft)
         save_file(trained_weights(self.model), draft / _WEIGHTS)
-        manifest = {"format": FORMAT, "architecture": "synet", "settings": asdict(self.model.settings)} | card
-        (draft / _MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
+        manifest = {"format": FORMAT, "architecture": "synet", "settings": asdict(self.model.settings)}
+        manifest |= {"revision": getattr(self.model.encoder, "revision", None)} | card
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
         # The manifest leaves first and arrives last, so that parts of two models never pass for one.
-        for name in (_MANIFEST, *_PARTS):
+        for name in (MANIFEST, *_PARTS):
             if (folder / name).exists():
                 (folder / name).rename(draft / f"old-{name}")
-        for name in (*_PARTS, _MANIFEST):
+        for name in (*_PARTS, MANIFEST):
             if (draft / name).exists():
                 (draft / name).rename(folder / name)
         shutil.rmtree(draft)

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from synet.core.errors import InputError
 from synet.core.progress import bar
+from synet.encoder.hub import TORCH_WEIGHTS, fetch
 from synet.records import Support
 from synet.verifier.synet.examples import Sentences
 from synet.verifier.synet.sentences import SentenceEncoder, Tokens, around_mentions, stack_tokens
@@ -21,9 +22,9 @@ _PLAIN_MARK = "*"
 class TransformerEncoder(SentenceEncoder):
     """Reads [CLS] … [E] term [E] … [E] bridge [E] … [SEP]. h_s is the state at [CLS]."""
 
-    def __init__(self, settings: Settings, tokenizer: Any, network: Any) -> None:
+    def __init__(self, settings: Settings, tokenizer: Any, network: Any, revision: str | None = None) -> None:
         super().__init__(settings)
-        self.tokenizer, self.network = tokenizer, network
+        self.tokenizer, self.network, self.revision = tokenizer, network, revision
         self.width = network.config.hidden_size
         if settings.frozen:
             network.requires_grad_(False).to(torch.bfloat16 if settings.bfloat16 else torch.float32)
@@ -32,13 +33,14 @@ class TransformerEncoder(SentenceEncoder):
         self.mark = reserved or tokenizer(_PLAIN_MARK, add_special_tokens=False)["input_ids"][-1]
 
     @classmethod
-    def load(cls, settings: Settings, folder: Path | None = None) -> "TransformerEncoder":
+    def load(cls, settings: Settings, folder: Path | None = None, revision: str | None = None) -> "TransformerEncoder":
         """The pretrained encoder or, given a fine-tuned model's folder, its architecture alone."""
+        own = folder is not None and not settings.frozen
+        name = str(folder / "encoder") if folder and own else settings.encoder
+        source, revision = fetch(name, TORCH_WEIGHTS, revision)
         from transformers import AutoConfig, AutoModel, AutoTokenizer
         from transformers.utils import logging
 
-        own = folder is not None and not settings.frozen
-        source = str(folder / "encoder") if folder and own else settings.encoder
         logging.disable_progress_bar()
         try:
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
@@ -49,10 +51,10 @@ class TransformerEncoder(SentenceEncoder):
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             problem = f"this encoder cannot be loaded ({cause}). Give a hub name or a folder with PyTorch weights."
-            raise InputError(source, problem) from error
+            raise InputError(name, problem) from error
         if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None or network.config.is_encoder_decoder:
-            raise InputError(source, "this is not a BERT-like encoder. Choose one such as bert-base-uncased.")
-        return cls(settings, tokenizer, network.float())
+            raise InputError(name, "this is not a BERT-like encoder. Choose one such as bert-base-uncased.")
+        return cls(settings, tokenizer, network.float(), revision)
 
     def save(self, folder: Path) -> None:
         if not self.settings.frozen:

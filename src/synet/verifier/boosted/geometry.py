@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from synet.models.columns import Columns, cosine, either_side
 from synet.records import Span, Support, Triple
-from synet.verifier.columns import Columns, cosine, either_side
 
 if TYPE_CHECKING:
     from synet.encoder import Encoder

@@ -7,10 +7,10 @@ from math import nan
 
 import numpy as np
 
+from synet.models.columns import Columns, both_sides, either_side, named
+from synet.models.spelling import jaccard, spell, split_words
 from synet.records import Support, Triple
 from synet.text.words import fold
-from synet.verifier.columns import Columns, both_sides, either_side, named
-from synet.verifier.spelling import jaccard, spell, split_words
 
 # What may stand between two mentions, in folded text.
 _NAMING = re.compile(
@@ -57,8 +57,8 @@ def wording_columns(triples: Sequence[Triple]) -> Columns:
         [_cross(bag, t.left, t.bridge) for bag, t in zip(rights, triples, strict=True)],
     )
     return (
-        both_sides("wording", _BAG, [bag.measures for bag in lefts], [bag.measures for bag in rights])
-        | both_sides("wording", _CROSS, *crossings)
+        both_sides(*(named("wording", _BAG, [bag.measures for bag in side]) for side in (lefts, rights)))
+        | both_sides(*(named("wording", _CROSS, side) for side in crossings))
         | named("wording", tuple(f"shared_{name}" for name in _SHARED), list(map(_share, lefts, rights)))
     )
 

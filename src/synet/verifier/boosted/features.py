@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from synet.models.columns import Columns, join, take
 from synet.records import Support, Triple
 from synet.text.words import has_han, simplify
-from synet.verifier.columns import Columns
-from synet.verifier.geometry import bag_columns, phrase_columns, phrase_vectors, term_columns, term_vectors
-from synet.verifier.spelling import spelling_columns
-from synet.verifier.wording import shortcut_columns, wording_columns
+from synet.verifier.boosted.geometry import bag_columns, phrase_columns, phrase_vectors, term_columns, term_vectors
+from synet.verifier.boosted.spelling import spelling_columns
+from synet.verifier.boosted.wording import shortcut_columns, wording_columns
 
 if TYPE_CHECKING:
     from synet.encoder import Encoder
@@ -25,13 +25,7 @@ def describe(triples: Sequence[Triple], encoder: "Encoder | None") -> Columns:
     # A bridge's triples share sentences, so they stay in one chunk.
     order = np.array(sorted(range(len(triples)), key=lambda index: triples[index].bridge))
     chunks = [_describe([triples[i] for i in order[at : at + _CHUNK]], encoder) for at in range(0, len(order), _CHUNK)]
-    back = np.argsort(order)
-    return {name: column[back] for name, column in join(chunks).items()}
-
-
-def join(parts: Sequence[Columns]) -> Columns:
-    """The rows of several tables, one after another."""
-    return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
+    return take(join(chunks), np.argsort(order))
 
 
 def _describe(triples: list[Triple], encoder: "Encoder | None") -> Columns:

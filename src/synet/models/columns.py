@@ -1,4 +1,4 @@
-"""Features as named columns. A name is `group.feature`, and no column changes when left and right swap."""
+"""Features as named columns, with a row for each example. A name is `group.feature`."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,19 @@ import numpy as np
 
 Columns = dict[str, np.ndarray]
 Rows = Sequence[tuple[float, ...]]
+
+
+def join(parts: Sequence[Columns]) -> Columns:
+    """The rows of several tables, one after another."""
+    return {name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]}
+
+
+def take(columns: Columns, rows: np.ndarray) -> Columns:
+    return {name: column[rows] for name, column in columns.items()}
+
+
+def prefixed(prefix: str, columns: Columns) -> Columns:
+    return {prefix + name: column for name, column in columns.items()}
 
 
 def either_side(name: str, left: np.ndarray, right: np.ndarray) -> Columns:
@@ -19,10 +32,9 @@ def named(group: str, names: tuple[str, ...], rows: Rows) -> Columns:
     return {f"{group}.{name}": column for name, column in zip(names, table.T, strict=True)}
 
 
-def both_sides(group: str, names: tuple[str, ...], left: Rows, right: Rows) -> Columns:
-    """Rows of measures for each side, as symmetric columns."""
-    lefts, rights = named(group, names, left), named(group, names, right)
-    return {key: column for name in lefts for key, column in either_side(name, lefts[name], rights[name]).items()}
+def both_sides(left: Columns, right: Columns) -> Columns:
+    """The same columns for each side, as columns that do not change when the sides swap."""
+    return {key: column for name in left for key, column in either_side(name, left[name], right[name]).items()}
 
 
 def cosine(first: np.ndarray, second: np.ndarray) -> np.ndarray:

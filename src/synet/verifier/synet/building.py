@@ -15,8 +15,8 @@ from synet.core.threads import thread_count
 from synet.records import Triple
 from synet.vectors import TooLittleText, embed, read_vectors
 from synet.verifier.synet.bilstm import BiLstmEncoder
+from synet.verifier.synet.epochs import best_epoch, fit
 from synet.verifier.synet.examples import Examples
-from synet.verifier.synet.fitting import best_epoch, fit
 from synet.verifier.synet.model import Synet
 from synet.verifier.synet.sentences import SentenceEncoder
 from synet.verifier.synet.settings import BILSTM, CHECKPOINT, WORD_WIDTH, Schedule, Settings
