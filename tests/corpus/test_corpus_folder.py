@@ -65,3 +65,26 @@ def test_any_damaged_file_is_made_again(damage, docs, tmp_path):
         assert (contents(corpus), corpus.count(["sofa"]).tolist(), corpus.segments) == (right, [1], [])
         assert corpus.opens_paragraph.sum() == len(corpus) - corpus.repeats.sum() - 1
         del corpus
+
+
+MIXED = {
+    "The heat pump is outside, and it is not as loud as the old boiler was. ": "en",
+    "Die Wärmepumpe steht vor dem Haus und ist nicht so laut wie der alte Kessel. ": "de",
+    "La pompe à chaleur est dans le jardin, et elle ne fait pas de bruit. ": "fr",
+    "La bomba de calor está en el jardín y no hace tanto ruido como la caldera. ": "es",
+    "热泵又称冷暖机，安装在 garden 里。": "zh",
+}
+
+
+@pytest.mark.parametrize("times", [1, 60])
+def test_each_document_has_its_own_language(times, tmp_path):
+    texts = [text * times for text in MIXED]
+    corpus = build_corpus([*texts, "", "Die Hard: La Casa De Los Angeles"], tmp_path)
+    assert corpus.languages.to_list() == [*MIXED.values(), corpus.language, corpus.language]
+    assert build_corpus(texts, tmp_path, language="de").languages.to_list() == ["de"] * 5
+
+
+def test_a_language_without_an_object_does_not_pass_for_its_neighbour(tmp_path):
+    italian = "La pompa di calore è in giardino e non fa tanto rumore come la vecchia caldaia del vicino. " * 20
+    english = next(iter(MIXED)) * 200
+    assert build_corpus([english, italian], tmp_path).languages.to_list() == ["en", "it"]

@@ -1,6 +1,5 @@
 """A document, as every reader gives it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 PAGE_BREAK = "\f"
@@ -16,7 +15,4 @@ class Document:
     titled: bool = False
     """Whether this is a record whose first line is its title field."""
     paging: str = ""
-    """`page` or `slide`, if a `PAGE_BREAK` follows each one."""
-
-    def __iter__(self) -> Iterator[str]:
-        return iter((self.name, self.text))
+    """`page`, `slide` or `section`, if a `PAGE_BREAK` follows each one."""

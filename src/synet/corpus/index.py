@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from synet.core.files import StrPath, write_atomically
 from synet.core.workers import Result, run_jobs, split_range
+from synet.corpus.languages import detect_languages
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
 from synet.corpus.tokeniser import GLUE
 from synet.text.detection import detect_language
@@ -57,12 +58,18 @@ class Corpus:
 
     @property
     def language(self) -> str:
-        """An ISO 639-1 code. Unless it was given, it is detected at its first use, and kept."""
-        if not self._summary["language"]:
-            self._summary["language"] = detect_language(self.sample())
+        """The main language's ISO 639-1 code. Unless it was given, it is detected at its first use, and kept."""
+        if not (self._summary["language"] or self._summary.get("detected")):
+            self._summary["detected"] = detect_language(self.sample())
             with write_atomically(self.folder / "corpus.json") as stream:
                 json.dump(self._summary, stream)
-        return str(self._summary["language"])
+        return str(self._summary["language"] or self._summary["detected"])
+
+    @cached_property
+    def languages(self) -> pl.Series:
+        """Each document's language. A language that was given holds for them all."""
+        given = self._summary["language"]
+        return pl.repeat(given, len(self.documents), eager=True) if given else detect_languages(self)
 
     @cached_property
     def tokens(self) -> NDArray[np.int32]:
@@ -164,9 +171,10 @@ class Corpus:
         paged = pl.format("{}, {} {}", name, paging, pl.lit(pl.Series(self._array("sentence_pages")[rows])))
         return pl.select(pl.when(paging == "").then(name).otherwise(paged)).to_series()
 
-    def sample(self) -> str:
-        """A few hundred sentences from all over the corpus."""
-        return " ".join(self.sentences(np.arange(0, len(self), max(1, len(self) // 300))))
+    def sample(self, among: NDArray[np.int64] | None = None) -> str:
+        """A few hundred sentences from all over the corpus, or from `among` some."""
+        numbers = range(len(self)) if among is None else among
+        return " ".join(self.sentences(numbers[:: max(1, len(numbers) // 300)]))
 
 
 @lru_cache(maxsize=1)

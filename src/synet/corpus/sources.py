@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, suffix
+from synet.core.layout import is_project
 from synet.core.progress import note
 from synet.corpus.documents import Document
 from synet.corpus.readers import SUFFIXES, read_file
@@ -79,7 +80,6 @@ def _walk(folder: Path, report: Report) -> Iterator[Path]:
 
     Links are followed, but not back to a folder that has been met or that holds this one.
     """
-    from synet.project import is_project
 
     def refused(error: OSError) -> None:
         report.faults.append(f"Skipped {error.filename}: {str(error.strerror).lower()}.")
