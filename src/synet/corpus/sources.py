@@ -46,7 +46,7 @@ def split_sources(sources: Source, reading: Reading) -> tuple[list[File], list[I
     """The files of a corpus, each once, and the streams of documents that can be read only once."""
     files: dict[str, File] = {}
     streams: list[Iterator[Document]] = []
-    for source in sources if _is_list_of_sources(sources) else [sources]:  # type: ignore[union-attr]
+    for source in sources if is_list_of_sources(sources) else [sources]:  # type: ignore[union-attr]
         if not isinstance(source, str | os.PathLike):
             streams.append(read_records("the documents", _from_memory(source, reading), reading))
         elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir fails on a long string)
@@ -61,7 +61,7 @@ def split_sources(sources: Source, reading: Reading) -> tuple[list[File], list[I
     return list(files.values()), streams
 
 
-def _is_list_of_sources(sources: Any) -> bool:
+def is_list_of_sources(sources: Any) -> bool:
     """Tell `["a.txt", frame]` from `["Some text.", "More text."]`, which is itself one source."""
     if not isinstance(sources, list | tuple) or any(isinstance(item, Mapping | Document) for item in sources):
         return False
