@@ -36,6 +36,8 @@ A book.
 * [[Teller]]
 {{disambiguation}}""",
     "Standard atmosphere": "#REDIRECT [[Atmosphere (unit)]]",
+    "Geldautomat": "#WEITERLEITUNG [[:Automated%20teller machine]]",
+    "Skimming": "#WEITERLEITUNG [[Automated teller machine#Fraud]]",
     "Atms": "#REDIRECT [[Atm (disambiguation)]]",
     "Cash machien": "#REDIRECT [[Automated teller machine]] {{R from misspelling}}",
     "Card skimming": "#REDIRECT [[Automated teller machine#Fraud]]",
@@ -70,7 +72,8 @@ def test_a_wiki_gives_bold_names_infobox_aliases_redirects_and_senses(dump):
     assert by_concept(dump) == {
         "Atmosphere (unit)": ("Atmosphere", "Standard atmosphere", "Atm"),
         "Automated teller machine": (
-            *("automated teller machine", "cash machine", "bancomat", "hole in the wall", "Cashpoint", "ATM"),
+            *("automated teller machine", "cash machine", "bancomat", "hole in the wall", "Cashpoint"),
+            *("Geldautomat", "ATM"),
         ),
         "木芙蓉": ("木芙蓉", "芙蓉花", "木莲", "拒霜花", "地芙蓉"),
         "金丝雀": ("金丝雀", "芙蓉鳥", "芙蓉"),

@@ -281,10 +281,9 @@ def test_a_one_way_row_stays_one_way(read, name, content):
     assert (terms(thesaurus), thesaurus.rules) == ([SOFA], (Rule(("phone",), ("phone", "iphone")),))
 
 
-def test_a_filler_is_a_term_only_where_it_is_rare(read):
-    table = "term,synonym\nsofa,couch\nnot applicable,N/A\n"
-    assert terms(read("a.csv", table))[1] == ("not applicable", "N/A")
-    assert all("N/A" not in group for group in terms(read("a.csv", f"{table}bed,N/A\nlamp,N/A\n")))
+def test_a_filler_is_a_term_only_beside_what_it_means(read):
+    table = "term,synonym\nsofa,couch\nnot applicable,N/A\nbed,N/A\nlamp,NULL\nrug,#REF!\n"
+    assert terms(read("a.csv", table)) == [SOFA, ("not applicable", "N/A"), ("bed",), ("lamp",), ("rug",)]
 
 
 def test_what_would_be_misread_in_silence_is_refused(read):

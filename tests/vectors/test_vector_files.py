@@ -66,6 +66,36 @@ def test_floats_that_look_like_text_are_read_as_floats(tmp_path, values):
     assert (read_vectors(tmp_path / "v.bin").matrix == matrix).all()
 
 
+@pytest.mark.parametrize("end", [b"", b"\n"])
+@pytest.mark.parametrize("dimensions", [2, 50])
+def test_a_binary_term_may_hold_spaces(tmp_path, end, dimensions):
+    terms = [f"{head} {'x' * length}".strip() for head in ("new", "a b c", "東京") for length in range(9)]
+    matrix = np.random.default_rng(0).standard_normal((len(terms), dimensions)).astype("<f4")
+    records = (term.encode() + b" " + row.tobytes() + end for term, row in zip(terms, matrix, strict=True))
+    (tmp_path / "v.bin").write_bytes(b"%d %d\n" % matrix.shape + b"".join(records))
+    vectors = read_vectors(tmp_path / "v.bin")
+    assert vectors.terms == terms
+    assert (vectors.matrix == matrix).all()
+
+
+@pytest.mark.parametrize("odd", [" ", "\n", "\t", "\u00a0", "US"])
+@pytest.mark.parametrize("binary", [False, True])
+def test_blank_and_repeated_terms_are_left_out(tmp_path, odd, binary):
+    rows = zip([*TERMS[:2], odd, *TERMS[3:]], MATRIX, strict=True)
+    spell = (lambda row: row.tobytes()) if binary else (lambda row: " ".join(map(repr, row.tolist())).encode())
+    (tmp_path / "v").write_bytes(b"6 5\n" + b"".join(b"%s %s\n" % (term.encode(), spell(row)) for term, row in rows))
+    vectors = read_vectors(tmp_path / "v")
+    assert vectors.terms == TERMS[:2] + TERMS[3:]
+    assert (vectors.matrix == np.delete(MATRIX, 2, axis=0)).all()
+
+
+def test_binary_terms_in_another_encoding_need_its_name(tmp_path):
+    (tmp_path / "v.bin").write_bytes(b"1 5\n" + "café ".encode("cp1252") + MATRIX[0].tobytes())
+    with pytest.raises(InputError, match="--encoding"):
+        read_vectors(tmp_path / "v.bin")
+    assert read_vectors(tmp_path / "v.bin", encoding="cp1252").terms == ["café"]
+
+
 def test_a_glove_term_may_hold_spaces(tmp_path):
     (tmp_path / "glove.txt").write_text("the 1 2\n. . . 3 4\n")
     assert read_vectors(tmp_path / "glove.txt").terms == ["the", ". . ."]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import JaroWinkler
 
-from synet.verifier.spelling import Spelling, abbreviates, jaccard, spell
+from synet.models.spelling import Spelling, abbreviates, jaccard, spell
 
 Floats = NDArray[np.float32]
 

@@ -24,7 +24,7 @@ class BinaryFileError(InputError):
     """A file that was to be read as text holds none."""
 
 
-def require_extra(extra: str, purpose: str) -> None:
-    """Refuse to go on with `purpose` unless the optional package `extra`, and so the extra of its name, is there."""
-    if find_spec(extra) is None:
+def require_extra(extra: str, purpose: str, *, module: str | None = None) -> None:
+    """Refuse to go on with `purpose` unless the extra is installed. It brings `module`, or one of its own name."""
+    if find_spec(module or extra) is None:
         raise SynetError(f"{purpose} needs the extra '{extra}'. In synet's folder, run: pip install '.[{extra}]'")

@@ -4,39 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from rapidfuzz.distance import Indel
 
 from synet.core.errors import InputError
 from synet.formats.entries import Reading
+from synet.formats.fields import (
+    STATUS_ROLES,
+    TERM_ROLES,
+    Role,
+    are_ticks,
+    is_sure_name,
+    is_sure_verdict,
+    plain_name,
+    relation_of,
+    role_of,
+    verdict_of,
+)
 from synet.formats.sheets import Row
 
-Role = Literal[
-    "id", "term", "list", "preferred", "from", "to", "relation", "language", "role", "new", "guarded", "phase", "other"
-]
-TERM_ROLES = ("term", "list", "preferred", "from", "to")
-
-_NAMES: dict[Role, str] = {
-    "id": r"(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
-    "language": r"lang|language|locale|language (code|tag)",
-    "relation": r"(.* )?(relation|relationship|predicate|scope|type)|rel|direction",
-    "from": r"from|input|lhs",
-    "to": r"to|output|rhs|replacement",
-    "preferred": r"(pref|preferred|canonical|main|primary|standard)( (label|term|name|form|word))?|标准词|標準詞",
-    "list": r"(.* )?(synonym|aliase|term|word|name|label|variant|nickname|abbreviation|keyword|alternative)s",
-    "role": "role",
-    "new": "new",
-    "guarded": "guarded",
-    "phase": "phase",
-    "other": r"(.* )?(score|probability|confidence|similarity|weight|count|frequency|rank|comments?|notes?|date"
-    r"|definition|description|provenance|contributor|author|status|category|domain|url|reason|origin|kind|by|at)"
-    r"|remarks?|pos|part of speech|source|created|updated|freq|example|index|row|split|unnamed|备注|備註",
-    "term": r"(.* )?(term|word|name|label|text|synonym|syn|alias|variant|nickname|abbreviation|acronym|expansion"
-    r"|keyword|phrase|lemma|form|spelling)( [ab])?|left|right|first|second|headword|concept|entity|target|abbr|abbrev"
-    r"|alternative|subject|object|query|original|w|词|詞|词语|詞語|名称|名稱|术语|術語|同义词|同義詞|别名|別名",
-}
-_SURE_NAME = re.compile(r"(.* )?(synonyms?|alias(es)?|id|curie|relationship|predicate)|同义词|同義詞|别名|別名")
 _CONTRASTS = (
     ("british|uk|gb|bre", "american|us|usa|ame"),
     ("old|former|previous|legacy|deprecated|obsolete|before", "new|current|modern|after"),
@@ -49,20 +35,11 @@ _CONTRASTS = (
     ("english|en", "german|de", "french|fr", "spanish|es", "italian", "dutch|nl", "chinese|zh", "japanese|ja"),
 )
 """Words that are never synonyms of one another, and so name columns when they stand side by side."""
-_OTHER_RELATION = re.compile(
-    r"(antonym|opposite|(hyper|hypo)nym|broad(er)?|narrow(er)?|related|see also)s?( (term|word|synonym|concept)s?)?"
-)
 _NUMBERED = re.compile(r"(?i)(col|column|field)[ _]?\d+")
-_ONE_WAY = re.compile(r"(?i)one.?way|uni.?directional|explicit")
 _IDENTIFIER = re.compile(r"https?://\S+|[A-Za-z][\w.]*:[\w.\-]*\d[\w.\-]*|[A-Za-z]{0,8}[-_]?\d+(-[a-z])?")
 _NUMBER = re.compile(r"-?\d*[.,]\d+(e-?\d+)?|-?\d+")
-_SAME = re.compile(
-    r"(.*[:#_ ]|has)?(exact.*|synonym(.?of)?|syn|same.?as|alias(.?of)?|nickname|alt.?label|equivalent.*)"
-)
-_NOT_SAME = re.compile(
-    r"antonym|opposite|(broad|narrow)(er|.?match|.?synonym|$)|related|close.?match|(hyper|hypo|mero|holo)nym"
-    r"|^is.?a$|part.?of|has.?part|subclass|different|see.?also|^not?[ _]|non.?synonym"
-)
+_WEIGHT = re.compile(r"[01]?[.,]\d+|\d\d?([.,]\d+)? ?%")
+_REVIEW_SHEET = {"left", "right", "decision", "probability", "origin"}
 _REMEDY = "Name the columns of terms with --term-column, and that of ids, if any, with --id-column."
 
 
@@ -74,29 +51,29 @@ class Layout:
     rest: Role
     """The role of cells beyond the last column."""
     body: Sequence[Row]
+    head: int | None = None
+    """The column whose term the others give synonyms for, if the header says so."""
+    peers: bool = False
+    """Whether the columns are of equal rank, as `en` and `de` are."""
 
 
-def denies_synonymy(relation: str) -> bool:
-    """Whether a relation column says that its row is something other than synonyms."""
-    return _NOT_SAME.search(relation.lower()) is not None
-
-
-def is_one_way(relation: str) -> bool:
-    """Whether a relation column says that the row's first term finds the others, and they do not find it."""
-    return _ONE_WAY.match(relation) is not None
-
-
-def is_column_name(cell: str) -> bool:
-    return _role_of(cell) is not None
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row can only be the names of columns."""
+    roles = [role for cell in cells if (role := role_of(cell))]
+    is_sure = any(map(is_sure_name, cells)) or ("status" in roles and any(role in TERM_ROLES for role in roles))
+    return is_sure and len(cells) > 1 and 2 * len(roles) > len(cells)
 
 
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     """Work out a table's layout, or say what is ambiguous about it."""
+    if not (reading.columns or reading.id_column) and (margin := _margin(rows)):
+        rows = [Row(row.line, row.cells[margin:]) for row in rows]
     place = _header_place(rows, reading)
     if place is None and reading.header is None and rows and all(map(_NUMBERED.fullmatch, rows[0].cells)):
         rows = rows[1:]
     names = rows[place].cells if place is not None else []
-    body = rows[place + 1 :] if place is not None else rows
+    # Lists that were joined end to end repeat their header.
+    body = [row for row in rows[place + 1 :] if row.cells != names] if place is not None else rows
     width = max(len(names), *(len(row.cells) for row in body[:1000]), 0)
     cells = [[row.cells[n] for row in body[:1000] if n < len(row.cells) and row.cells[n]] for n in range(width)]
     if reading.columns or reading.id_column:
@@ -106,32 +83,30 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
             problem = f"'{', '.join(body[0].cells)}' is unlike the rows below it, and may be a header"
             raise InputError(reading.source, f"{problem}. Say which with --header or --no-header.", body[0].line)
         return Layout(_roles_by_content(cells, body, reading), "term", body)
+    if set(map(plain_name, names)) >= _REVIEW_SHEET:
+        problem = "this is a review sheet, whose pairs wait for decisions. Take it into its project with synet decide."
+        raise InputError(reading.source, problem, rows[place].line)
     roles = _roles_by_name(names, cells, reading, rows[place].line)
-    return Layout(roles, "term" if roles[-1] in ("term", "list") else "other", body)
+    terms = [n for n, role in enumerate(roles[: len(names)]) if role in TERM_ROLES]
+    heads = [n for n in terms if names[n] and roles[n] not in ("list", "to") and not is_sure_name(names[n])]
+    head = heads[0] if len(heads) == 1 < len(terms) else None
+    return Layout(roles, "term" if roles[-1] in ("term", "list") else "other", body, head, bool(_contrasted(names)))
 
 
-def _plain(name: str) -> str:
-    """`skos:prefLabel_2 (optional)` as `skos pref label`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*\)", " ", name)
-    return " ".join(re.findall(r"[^\W\d_]+", spaced.lower())).removeprefix("skos ")
-
-
-def _role_of(name: str) -> Role | None:
-    plain = _plain(name)
-    if _OTHER_RELATION.fullmatch(plain):
-        return "other"
-    return next((role for role, pattern in _NAMES.items() if re.fullmatch(pattern, plain)), None)
+def _margin(rows: Sequence[Row]) -> int:
+    """How many empty columns stand to the left of the table."""
+    return min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
 
 
 def _contrasted(names: Sequence[str]) -> list[int]:
     """The places of names such as `british` and `american`, or `old spelling` and `new spelling`."""
-    words = [set(_plain(name).split()) for name in names]
+    words = [set(plain_name(name).split()) for name in names]
     for sides in _CONTRASTS:
         places = [[n for n, own in enumerate(words) if own & set(side.split("|"))] for side in sides]
         found = [some[0] for some in places if len(some) == 1]
         rests = {" ".join(sorted(words[n] - set("|".join(sides).split("|")))) for n in found}
         # `old age, new potato` is no header: all that may stand beside these words is a name for a term.
-        if len(set(found)) > 1 and all(rest in ("", "en", "english") or _role_of(rest) == "term" for rest in rests):
+        if len(set(found)) > 1 and all(rest in ("", "en", "english") or role_of(rest) == "term" for rest in rests):
             return found
     return []
 
@@ -160,12 +135,13 @@ def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
         if wanted and wanted <= {name.lower() for name in names}:
             return place
         if len(names) > max(above, 1):
-            roles = [role for name in names if (role := _role_of(name))]
-            sure = any(_SURE_NAME.fullmatch(_plain(name)) for name in names)
+            roles = [role for name in names if (role := role_of(name))]
+            sure = any(is_sure_name(name) for name in names)
             # `brand name,trade name` and `label,tag,name` may well be synonyms, so weak names must all be known.
             known = len(roles) == len(names) and any(role in TERM_ROLES for role in roles)
+            known |= is_header(names) or len(roles) > max(4, len(names) / 2)
             if above < 2 and (contrasts := _contrasted(names)):
-                known |= all(n in contrasts or _role_of(name) for n, name in enumerate(names))
+                known |= all(n in contrasts or role_of(name) for n, name in enumerate(names))
             if known or (sure and (above < 2 or len(roles) > 1)) or reading.header:
                 return place
         if not row.cells[0].startswith("#"):
@@ -174,18 +150,26 @@ def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
 
 
 def _roles_by_name(names: list[str], cells: list[list[str]], reading: Reading, line: int) -> list[Role]:
-    plain = [_plain(name) for name in names]
+    plain = [plain_name(name) for name in names]
     contrasts = _contrasted(names)
-    roles = [_role_of(name) for name in names]
-    roles = ["term" if n in contrasts and role in (None, "new") else role for n, role in enumerate(roles)]
+    roles = [role_of(name) for name in names]
+    unsure = (None, "new", "approved", "refused")
+    roles = ["term" if n in contrasts and role in unsure else role for n, role in enumerate(roles)]
     for n, name in enumerate(plain):
-        numeric = all(map(_NUMBER.fullmatch, cells[n]))
-        if name == "source" and "target" in plain:
+        numeric, is_box = all(map(_NUMBER.fullmatch, cells[n])), bool(cells[n]) and are_ticks(cells[n])
+        if len(names) > 2 and roles[n] not in STATUS_ROLES and _are_verdicts(cells[n]):
+            roles[n] = "status"
+        elif len(names) > 2 and name in ("correct", "right", "match", "same") and is_box:
+            roles[n] = "approved"
+        elif name == "source" and "target" in plain:
             roles[n] = "term"
         elif name == "concept" and all(map(_IDENTIFIER.fullmatch, cells[n])):
             roles[n] = "id"
-        elif name == "label" and cells[n] and set(map(str.lower, cells[n])) <= {"0", "1", "true", "false"}:
-            raise InputError(reading.source, f"the column '{names[n]}' holds verdicts, not terms. {_REMEDY}", line)
+        elif is_box and (name == "label" or (len(names) > 2 and roles[n] in (None, "term") and cells[n][1:])):
+            problem = (
+                f"column {n + 1}, '{names[n]}', holds verdicts, not terms. To have them obeyed, name it 'approved'."
+            )
+            raise InputError(reading.source, f"{problem} Otherwise, name the terms' columns with --term-column.", line)
         elif not name and n and not numeric:
             roles[n] = "term" if roles[n - 1] in ("term", "list") else "other"
         elif roles[n] is None and numeric:
@@ -206,8 +190,12 @@ def _roles_by_name(names: list[str], cells: list[list[str]], reading: Reading, l
     return [role or "other" for role in roles]
 
 
+def _are_verdicts(column: Sequence[str]) -> bool:
+    return any(map(is_sure_verdict, column)) and all(map(verdict_of, column))
+
+
 def _roles_by_content(cells: list[list[str]], body: Sequence[Row], reading: Reading) -> list[Role]:
-    """Without a header, a column holds terms unless all its cells are ids, scores or names of relations."""
+    """Without a header, a column holds terms unless all its cells are ids, scores, verdicts or names of relations."""
     roles: list[Role] = []
     rows = sum(sum(map(bool, row.cells)) > 1 for row in body[:1000])
     for n, column in enumerate(cells):
@@ -215,7 +203,7 @@ def _roles_by_content(cells: list[list[str]], body: Sequence[Row], reading: Read
         distinct, full = Counter(column), len(column) >= rows > 1
         ids = full and all(map(_IDENTIFIER.fullmatch, distinct))
         numbers = full and all(map(_NUMBER.fullmatch, distinct))
-        relations = full and all(_SAME.fullmatch(cell.lower()) or denies_synonymy(cell) for cell in distinct)
+        relations = full and all(map(relation_of, distinct))
         role: Role | None = "term"
         # Codes such as F1 and B12 are terms, and so are numbers, unless they repeat as ids do.
         repeated, long = len(distinct) < rows, min(map(len, distinct), default=0) > 4
@@ -223,9 +211,11 @@ def _roles_by_content(cells: list[list[str]], body: Sequence[Row], reading: Read
             role = "id"
         elif len(cells) > 2 and relations:
             role = "relation"
-        elif len(cells) > 2 and numbers and not ids:
+        elif len(cells) > 2 and n > 1 and rows > 1 and _are_verdicts(column):
+            role = "status"
+        elif len(cells) > 2 and ((numbers and not ids) or (n > 1 and column and all(map(_WEIGHT.fullmatch, column)))):
             role = "other"
-        elif len(cells) > 2 and (ids or (n and full and len(distinct) <= min(5, rows / 5))):
+        elif len(cells) > 2 and (ids or (n and full and (are_ticks(distinct) or len(distinct) <= min(5, rows / 5)))):
             role = None
         if role is None:
             problem = f"it is not clear whether column {n + 1} ('{column[0]}', …) holds terms. {_REMEDY}"
@@ -244,7 +234,7 @@ def _chosen_layout(names: list[str], width: int, body: Sequence[Row], reading: R
         choices = f"{', '.join(map(repr, names))}, or a number" if names else "a number"
         raise InputError(reading.source, f"there is no column '{name}'. Give {choices} from 1 to {width}.")
 
-    named = [_role_of(name) for name in names] + [None] * (width - len(names))
+    named = [role_of(name) for name in names] + [None] * (width - len(names))
     rest: Role = "other" if reading.columns else "term"
     ignored = (*TERM_ROLES, "id") if reading.columns else ("id",)
     roles: list[Role] = [rest if role is None else "other" if role in ignored else role for role in named]

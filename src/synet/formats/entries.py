@@ -1,6 +1,7 @@
 """What readers and writers share: entries (sets and rules), their ids and order, and notes on what went astray."""
 
 import hashlib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from synet.core.errors import InputError
+from synet.formats.fields import Record
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Entry = SynonymSet | Rule
@@ -19,7 +21,10 @@ MADE_UP = "synet-"
 
 SIGNATURE = "# Written by synet."
 
-_CONTROLS = dict.fromkeys([*range(32), 127, 0xFEFF], " ")
+_UNSEEN = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\xad\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
+"""Colour codes, soft hyphens and marks of direction, which come along when a term is copied."""
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0x200B, 0xFEFF], " ")
+_WEIGHT = re.compile(r"(?<=\S)\s*(?:\|\s*(\d*\.?\d{1,9})|\^(\d*\.\d+)|(?<!\d):\s*(0\.\d+)|\s\((0\.\d+)\))\s*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +42,7 @@ class Loss:
 class Flaw:
     """A slip in a file's syntax."""
 
-    kind: Literal["malformed", "empty-term", "stray-comment", "repeated-term"]
+    kind: Literal["malformed", "empty-term", "stray-comment", "inline-comment", "repeated-term"]
     line: int | None
     text: str
     problem: str
@@ -56,8 +61,11 @@ class Reading:
     format: str | None = None
     """The format to read or, once it has been read, the one that was found."""
     encoding: str | None = None
+    line_ends: str | tuple[str, ...] | None = None
     text: str | None = None
     flaws: list[Flaw] = field(default_factory=list)
+    remarks: dict[str, list[int | None]] = field(default_factory=dict)
+    """What the user should be told of how the file was read, with the lines that it concerns."""
 
     def refuse(self, problem: str, line: int | None, text: str = "") -> None:
         """Stop at an entry that has no clear meaning or, for an audit, note it and go on."""
@@ -65,16 +73,44 @@ class Reading:
             raise InputError(self.source, problem, line)
         self.flaws.append(Flaw("malformed", line, text, problem))
 
+    def remark(self, text: str, line: int | None) -> None:
+        """Keep something to tell the user, once for all the lines that it concerns."""
+        self.remarks.setdefault(text, []).append(line)
+
+    def leave_out(self, why: str, line: int | None) -> None:
+        self.remark(f"left out what is {why}", line)
+
+    def uses(self, record: Record, line: int | None) -> bool:
+        """Whether a row or JSON object is to be read as synonyms, by what its status and relation say."""
+        if why := record.why_unused():
+            self.leave_out(why, line)
+        elif (value := record.unclear()) and not self.columns:
+            problem = (
+                f"it is not clear what '{value}' says of this entry. Write approved or rejected for a status, and "
+            )
+            problem += "one-way or two-way for a direction. To read it as it is, name its terms with --term-column."
+            raise InputError(self.source, problem, line)
+        return not why
+
     def group(self, terms: Iterable[str], line: int | None, concept: str | None = None) -> SynonymSet:
         """A set of this file."""
-        return SynonymSet(tidy(terms), concept=concept, source=self.source, line=line)
+        bare, weights = weigh(terms)
+        return SynonymSet(tidy(bare), concept=concept, weights=tuple(weights), source=self.source, line=line)
 
     def rule(self, inputs: Iterable[str], outputs: Iterable[str], line: int | None, phase: Phase = "search") -> Entry:
         """A rule of this file. `a, b => a, b` goes both ways, so at search time it is a set."""
-        left, right = tidy(inputs), tidy(outputs)
+        bare, weights = weigh(outputs)
+        left, right = tidy(weigh(inputs)[0]), tidy(bare)
         if phase == "search" and set(left) == set(right):
-            return self.group(left, line)
-        return Rule(left, right, phase, self.source, line)
+            return SynonymSet(left, weights=tuple(weights), source=self.source, line=line)
+        return Rule(left, right, phase, self.source, line, weights=tuple(weights))
+
+    def checked_rule(self, inputs: list[str], outputs: list[str], line: int | None, phase: Phase) -> Iterator[Entry]:
+        """The rule, unless a side of it is empty."""
+        if tidy(inputs) and tidy(outputs):
+            yield self.rule(inputs, outputs, line, phase)
+        else:
+            self.refuse("a one-way rule needs a term on each side. Add the missing one.", line)
 
 
 @dataclass(slots=True)
@@ -87,8 +123,10 @@ class Concept:
     languages: list[tuple[str, str]] = field(default_factory=list)
     new: list[str] = field(default_factory=list)
     guarded: list[str] = field(default_factory=list)
+    weights: list[tuple[str, float]] = field(default_factory=list)
+    roles: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def add(self, term: str, language: str = "", *, preferred: bool = False) -> None:
+    def add(self, term: str, language: str = "", *, preferred: bool = False, hidden: bool = False) -> None:
         """Take one label. Only the first preferred label of each language counts as such."""
         if term := squeeze(term):
             self.terms.append(term)
@@ -96,6 +134,8 @@ class Concept:
                 self.languages.append((term, language))
             if preferred:
                 self.preferred.setdefault(language, term)
+            elif hidden or language:
+                self.roles[term, language] = "hidden" if hidden else "alternative"
 
     def finish(self, reading: Reading, identifier: str | None) -> SynonymSet:
         """The finished set, preferred labels first."""
@@ -107,14 +147,30 @@ class Concept:
             languages=tuple(dict.fromkeys(self.languages)),
             new=tidy(self.new),
             guarded=tidy(self.guarded),
+            roles=tuple(
+                (term, language, role)
+                for (term, language), role in self.roles.items()
+                if (role == "hidden" or term in preferred) and self.preferred.get(language) != term
+            ),
+            weights=tuple(dict(self.weights).items()),
             source=reading.source,
             line=self.line,
         )
 
 
+def weigh(terms: Iterable[str]) -> tuple[list[str], list[tuple[str, float]]]:
+    """Terms without the weights written after them, as in `tv|0.8`, `tv^0.8` and `tv (0.8)`, and those weights."""
+    bare, weights = list(terms), []
+    for place, term in enumerate(bare):
+        if not term[-1:].isalpha() and (found := _WEIGHT.search(term)):
+            bare[place] = term[: found.start()]
+            weights.append((squeeze(bare[place]), float(found[found.lastindex or 0])))
+    return bare, weights
+
+
 def squeeze(term: str) -> str:
     """A term on one line, with single spaces, no control characters, and its accents composed."""
-    plain = term if term.isprintable() else term.translate(_CONTROLS)
+    plain = term if term.isprintable() else _UNSEEN.sub("", term).translate(_CONTROLS)
     return unicodedata.normalize("NFC", " ".join(plain.split()))
 
 
@@ -158,18 +214,21 @@ def in_order(terms: Iterable[str], first: tuple[str, ...] = ()) -> tuple[str, ..
 
 
 def regroup(
-    expansions: Mapping[str, Iterable[str]], lines: Mapping[str, int | None], reading: Reading
+    expansions: Mapping[str, Iterable[str]], lines: Mapping[str, int | None], reading: Reading, *, adds: bool = True
 ) -> Iterator[Entry]:
-    """Entries from "this term also finds those" lists. Terms that all list one another are a set; the rest, rules."""
-    finds: dict[str, dict[str, None]] = defaultdict(dict)
+    """Entries from "this term finds those" lists. Terms that all list one another are a set; the rest, rules.
+
+    If the lists do not add to a term, it finds itself only where it is in its own list.
+    """
+    finds: dict[str, dict[str, str]] = defaultdict(dict)
     for term, others in expansions.items():
-        finds[squeeze(term)].update(dict.fromkeys(tidy([term, *others])))
+        spelt = tidy([term, *others] if adds else others)
+        finds[squeeze(term)].update(zip(weigh(spelt)[0], spelt, strict=True))
     seen: set[frozenset[str]] = set()
     for term, found in finds.items():
-        if (members := frozenset(found)) in seen:
-            continue
-        if all(other in finds and found.keys() <= finds[other].keys() for other in found):
-            seen.add(members)
-            yield reading.group(found, lines.get(term))
-        else:
-            yield reading.rule([term], found, lines.get(term))
+        if term in found and all(other in finds and found.keys() <= finds[other].keys() for other in found):
+            if (members := frozenset(found)) not in seen:
+                seen.add(members)
+                yield reading.group(found.values(), lines.get(term))
+        elif found:
+            yield reading.rule([term], found.values(), lines.get(term))

@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import re
-import zlib
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
 
-from synet.formats.entries import Concept, Entry, Reading, id_of, tidy
-from synet.records import Thesaurus
-
-if TYPE_CHECKING:
-    from synet.engines.plan import Export
+from synet.formats.entries import Concept, Entry, Reading, tidy
+from synet.records import SynonymSet
 
 CILIN_ROW = re.compile(r"([A-Z][a-z]\d\d[A-Z]\d\d)([=#@])\s+(.*)")
 MYTHES_HEAD = re.compile(r"([^|]*)\|(\d{1,6})\s*")
 _PROLOG_FACT = re.compile(r"s\(\s*(\d+)\s*,\s*\d+\s*,\s*'(.*)'\s*,[^']*\)\s*\.")
-_OBO_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
+_OBO_SYNONYM = re.compile(r'"((?:[^\\]|\\.)*?)"(?:\s*((?i:EXACT|BROAD|NARROW|RELATED))\b|\s*$|\s+[\[{!])')
+"""The term ends at the quote before its scope, so that an unescaped one, as in `2,2',2"-nitrilo…`, is part of it."""
 _OBO_VALUE = re.compile(r"(?:\\.|(?!\s!\s|\s\{\S+=).)*")
-_MYTHES_TAG = re.compile(r"\s+\(([^()]*)\)\s*$")
+_MYTHES_TAG = re.compile(r"(?<!\S)\(([^()]*)\)(?!\S)")
 _NO_SYNONYM = re.compile(
-    r"ant[oó]n|gegenteil|contrario|generic|related|similar|oberbegriff|unterbegriff", re.IGNORECASE
+    r"\bant\S{1,3}n[iy]m|^ant\.|[аa]нт(он[иі]м|\.)|gegenteil|gegenwort|contrario|protipomenka|opak|ellentét"
+    r"|generic|related|similar|(ober|unter)begriff|(over|under)begre[bp]|(nad|pod)(rzędn|pomenka|řazen|raden)"
+    r"|h[iy]p(er|o)[oóòô]?n[iy]m|kategória|^kat\.|сходный|связанный|^пор\.",
+    re.IGNORECASE,
 )
+"""How the thesauri of LibreOffice's languages tag antonyms, and broader, narrower, similar and related terms."""
 
 
 def read_obo(text: str, reading: Reading) -> Iterator[Entry]:
@@ -43,8 +42,10 @@ def read_obo(text: str, reading: Reading) -> Iterator[Entry]:
                 concept = None
             elif tag in ("synonym", "exact_synonym"):
                 if not (quoted := _OBO_SYNONYM.match(value)):
-                    reading.refuse('a synonym needs its quotes. Write synonym: "term" EXACT [].', number, line)
-                elif tag == "exact_synonym" or quoted[2].upper() == "EXACT":
+                    reading.refuse(
+                        'a synonym needs its quotes and a scope. Write synonym: "term" EXACT [].', number, line
+                    )
+                elif tag == "exact_synonym" or (quoted[2] or "").upper() == "EXACT":
                     concept.add(_obo_unescape(quoted[1]))
 
 
@@ -71,7 +72,11 @@ def read_mythes(text: str, reading: Reading) -> Iterator[Entry]:
                 reading.refuse("an entry must begin with word|number of senses. Mend the count above it.", number, line)
             continue
         left -= 1
-        listed = tidy(map(_mythes_term, line.split("|")[1:]))
+        # The first field is a part of speech or, in some languages, the relation of the whole row.
+        kind, *cells = line.split("|")
+        if any(map(_NO_SYNONYM.search, re.findall(r"^\s*\(([^()]*)\)", kind))):
+            continue
+        listed = tidy(map(_mythes_term, cells))
         terms = [*([] if headword.lower() in map(str.lower, listed) else [_mythes_term(headword)]), *listed]
         if len(terms) > 1:
             kept, _ = senses.setdefault(frozenset(term.lower() for term in terms), (terms, number))
@@ -81,11 +86,9 @@ def read_mythes(text: str, reading: Reading) -> Iterator[Entry]:
 
 def _mythes_term(cell: str) -> str:
     """The term without its usage tags, or nothing if a tag says that it is no synonym."""
-    while tag := _MYTHES_TAG.search(cell):
-        if _NO_SYNONYM.search(tag[1]):
-            return ""
-        cell = cell[: tag.start()]
-    return cell
+    if "(" not in cell:
+        return "" if cell.lstrip().startswith("≠") else cell
+    return "" if any(map(_NO_SYNONYM.search, _MYTHES_TAG.findall(cell))) else _MYTHES_TAG.sub("", cell)
 
 
 def read_cilin(text: str, reading: Reading) -> Iterator[Entry]:
@@ -100,27 +103,15 @@ def read_cilin(text: str, reading: Reading) -> Iterator[Entry]:
 
 def read_wordnet(text: str, reading: Reading) -> Iterator[Entry]:
     """The facts `s(synset, number, 'word', …)` of `wn_s.pl`."""
+    return read_facts(enumerate(text.split("\n"), 1), reading)
+
+
+def read_facts(lines: Iterable[tuple[int | None, str]], reading: Reading) -> Iterator[SynonymSet]:
+    """The synsets in numbered lines of WordNet's facts."""
     synsets: dict[str, Concept] = {}
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in ((number, line.strip()) for number, line in lines):
         if fact := _PROLOG_FACT.match(line):
             synsets.setdefault(fact[1], Concept(number)).add(fact[2].replace("''", "'"), preferred=True)
         elif line and not line.startswith(("%", ":-", "#")):
             reading.refuse("this is not a fact like s(100000001,1,'word',n,1,0). Mend it.", number, line)
     return (concept.finish(reading, synset) for synset, concept in synsets.items())
-
-
-def write_wordnet(export: Export) -> Iterator[str]:
-    """Prolog facts as Lucene reads them: nine-digit ids, each synset in one run of lines, and nothing else."""
-    for rule in export.thesaurus.rules:
-        export.lose("one-way-rule", rule.inputs, "Left out: WordNet has no one-way rules.", rule)
-    synsets: dict[int, tuple[str, ...]] = {}
-    for link in replace(export, thesaurus=Thesaurus(export.thesaurus.sets)).links():
-        own = getattr(link.entry, "concept", None) or id_of(link.entry)
-        synset = int(own) if re.fullmatch("[1-4][0-9]{8}", own) else 10**8 + zlib.crc32(own.encode()) % (99 * 10**6)
-        while synset in synsets:
-            synset += 1
-        synsets[synset] = link.outputs
-    for synset in sorted(synsets):
-        for number, term in enumerate(synsets[synset], 1):
-            word = term.replace("'", "''")
-            yield f"s({synset},{number},'{word}',{'nnvarn'[synset // 10**8]},1,0).\n"

@@ -11,9 +11,11 @@ from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, open_text, suffix
 from synet.core.memory import collecting_seldom
 from synet.core.progress import note
-from synet.formats import lexicons, postgres, querqy, skos, solr, structured, tables
-from synet.formats.entries import SIGNATURE, Entry, Reading
-from synet.formats.sheets import WORKBOOKS, Row, as_rows, read_workbook
+from synet.formats import items, lexicons, postgres, querqy, skos, solr, structured, tables, wordforms
+from synet.formats.detection import detect_format
+from synet.formats.entries import Entry, Reading
+from synet.formats.fields import is_other_relation, is_sure_verdict, verdict_of
+from synet.formats.sheets import WORKBOOKS, frame_rows, read_workbook
 from synet.records import Rule, SynonymSet, Thesaurus
 
 READERS: dict[str, Callable[[str, Reading], Iterator[Entry]]] = {
@@ -30,28 +32,16 @@ READERS: dict[str, Callable[[str, Reading], Iterator[Entry]]] = {
     "querqy": querqy.read_querqy,
     "postgres-synonym": postgres.read_synonym_dictionary,
     "postgres-thesaurus": postgres.read_thesaurus,
+    "sphinx": wordforms.read_word_forms,
 }
-_OTHER_NAMES = {"tsv": "csv"} | dict.fromkeys(["elasticsearch", "opensearch", "meilisearch", "typesense"], "json")
-_ENDINGS = {
-    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    **dict.fromkeys([".yml", ".yaml"], "yaml"),
-    **dict.fromkeys([".ttl", ".nt", ".rdf", ".owl", ".skos"], "skos"),
-    ".obo": "obo",
-    ".ths": "postgres-thesaurus",
+_OTHER_NAMES = {
+    **dict.fromkeys(["elasticsearch", "opensearch", "meilisearch", "typesense", "algolia", "azure"], "json"),
+    "tsv": "csv",
+    "jsonld": "skos",
+    "manticore": "sphinx",
 }
 _DUMP_ENDINGS = (".xml", ".json", ".jsonl", ".ndjson", "")
-_OPENINGS = {
-    "skos": r"(?i:@?prefix\s+\S*:\s*<|@?base\s+<)|<\?xml|<[\w:]*RDF\b|<https?://\S+>\s+<",
-    "obo": r"format-version:|\[Term\]",
-    "wordnet": r"(?:[%:].*\n\s*)*s\(\s*\d",
-    "cilin": r"(?:[A-Z]\w{0,4} .*\n)*" + lexicons.CILIN_ROW.pattern,
-    "mythes": r"[\w\-]+\s*\n[^|\n]*\|\d+\s*\n.*\|",
-    "querqy": r".*=>[ \t]*(#.*)?\n(?s:.*)(?im:^\s*SYNONYM\b)",
-    "csv": ",".join(tables.HEADER),
-    "jsonl": r"(\{.*\}|\[.*\])[ \t]*\n\s*[{\[]|\{\"(id|terms|from)\":.*\[.*\}\s*$",
-    "json": r"\{\s*[\"}]|\[\s*[\"{\[\]]",
-}
+_NO_SHEET = re.compile(r"(?i)read ?me|notes?|instructions?|about|legend|change ?log|(block|black|stop) ?(list|words)")
 
 
 def read_synonyms(
@@ -99,11 +89,13 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
     if len(sets) > 1 and not rules and not any(len(group.terms) > 1 or group.concept for group in sets):
         problem = "no line holds two terms. Separate synonyms with commas, or name the format with --from."
         raise InputError(reading.source, problem, sets[0].line)
-    lone = [group for group in sets if len(group.terms) < 2] if reading.format == "solr" else []
-    if lone and not reading.lenient:
-        where = f"{reading.source}, line {lone[0].line}"
-        more = f", as on {len(lone) - 1:,} more lines" if lone[1:] else ""
-        note(f"{where}: '{lone[0].terms[0]}' is a single term{more}, and does nothing. Separate synonyms with commas.")
+    if reading.format == "solr" and not reading.lenient:
+        for group in sets:
+            if len(group.terms) < 2:
+                reading.remark("a single term does nothing. Separate synonyms with commas", group.line)
+    for remark, lines in reading.remarks.items():
+        place = "" if lines[0] is None else f", line {lines[0]}"
+        note(f"{reading.source}{place}{f' and {len(lines) - 1:,} more' * (len(lines) > 1)}: {remark}.")
     if not (sets or rules):
         note(f"{reading.source} holds no synonyms.")
     return _in_language(Thesaurus(sets, rules), reading.language)
@@ -111,30 +103,27 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
 
 def _object_entries(source: Any, reading: Reading) -> Iterator[Entry]:
     if hasattr(source, "columns"):
-        names = list(source.columns)
-        values = source.iter_rows() if hasattr(source, "iter_rows") else source.to_numpy(object, na_value=None)
-        # Columns that are only numbered say nothing of what they hold.
-        reading.header = not all(re.fullmatch(r"(column_)?\d+", str(name)) for name in names)
-        flat = ([_joined(value) for value in row] for row in values)
-        yield from tables.read_table([Row(0, list(map(str, names)))] * reading.header + as_rows(flat), reading)
+        rows = frame_rows(source)
+        reading.header = bool(rows) and rows[0].line == 0
+        yield from tables.read_table(rows, reading)
     elif isinstance(source, Mapping):
-        yield from structured.read_mapping(source, reading)
+        yield from items.read_mapping(source, reading)
     elif isinstance(source, Iterable):
         for number, item in enumerate(source, 1):
-            yield from structured.read_item(item, number, reading)
+            yield from items.read_item(item, number, reading)
     else:
         raise SynetError(f"Cannot read synonyms from {type(source).__name__}. Give a path, groups or a data frame.")
-
-
-def _joined(value: Any) -> Any:
-    return "|".join(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
 def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
     format = _OTHER_NAMES.get(reading.format or "", reading.format)
     if format == "xlsx" or (format is None and suffix(path) in WORKBOOKS):
-        for rows in read_workbook(path).values():
-            yield from tables.read_table(rows, reading)
+        sheets = read_workbook(path)
+        for name, rows in sheets.items():
+            if len(sheets) > 1 and _is_aside(name):
+                reading.remark(f"left out the sheet '{name}'. If it holds synonyms, rename it", None)
+            else:
+                yield from tables.read_table(rows, reading)
         return
     if format is not None and format not in READERS:
         raise SynetError(f"There is no format '{format}' to read. Choose one of: {', '.join(READERS)}, xlsx.")
@@ -148,42 +137,15 @@ def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
             raise InputError(path, "this folder is neither a project nor WordNet. Name a synonym file in it.")
     with open_text(path, encoding=reading.encoding) as stream:
         text = reading.text = stream.read()
+        reading.encoding, reading.line_ends = stream.encoding, stream.newlines
     reading.format = format or detect_format(text, suffix(path), reading)
     yield from READERS[reading.format](text, reading)
 
 
-def detect_format(text: str, ending: str, reading: Reading) -> str:
-    """The format, from a telling ending or else from how the text begins."""
-    lines = [line for line in map(str.strip, text[:50_000].split("\n")) if line and line[0] != "#"]
-    sample = "\n".join(lines)
-    if reading.columns or reading.id_column or reading.header is not None:
-        return "csv"
-    if _ENDINGS.get(ending) == "jsonl" and re.match(r"\[\s*[{\[]", sample):
-        return "json"
-    if ending in _ENDINGS:
-        # Solr rules are often saved as .csv.
-        is_solr = ending == ".csv" and any(re.fullmatch(r'[^"=]+ => [^"]+', line) for line in lines)
-        return "solr" if is_solr and not sample.startswith(_OPENINGS["csv"]) else _ENDINGS[ending]
-    if found := next((name for name, opening in _OPENINGS.items() if re.match(opening, sample)), None):
-        return found
-    if ending == ".json":
-        return "json"
-    if sum("\t" in line and not re.search(r",\s*\t|\t\s*,|=>", line) for line in lines) > len(lines) / 2:
-        return "csv"
-    if len(lines) > 1 and SIGNATURE not in text[:100] and all(re.match(r"[^,:=]*[^,:=\s]: \S", line) for line in lines):
-        problem = (
-            "each line begins with a term and a colon. Write commas for the colons, or name the format with --from."
-        )
-        raise InputError(reading.source, problem)
-    if not lines or "=>" in sample or sum("," in line for line in lines) >= len(lines) / 2:
-        return "solr"
-    if all(" : " in line for line in lines[:-1] or lines):
-        return "postgres-thesaurus"
-    if "," not in sample and re.search("[;|，]", sample):
-        return "csv"
-    words = [line.split() for line in lines[:-1] or lines]
-    replacements = all(len(pair) == 2 for pair in words) and any(pair[0] == pair[1] for pair in words)
-    return "postgres-synonym" if replacements or (ending == ".syn" and "," not in sample) else "solr"
+def _is_aside(sheet: str) -> bool:
+    """Whether a sheet's name says that it holds notes, refused pairs or antonyms."""
+    is_refused = is_sure_verdict(sheet) and verdict_of(sheet) != "yes"
+    return is_refused or is_other_relation(sheet) or _NO_SHEET.fullmatch(sheet) is not None
 
 
 def _in_language(thesaurus: Thesaurus, language: str | None) -> Thesaurus:
@@ -198,7 +160,9 @@ def _in_language(thesaurus: Thesaurus, language: str | None) -> Thesaurus:
             for name in ("terms", "preferred", "new", "guarded")
         }
         if kept["terms"]:
-            sets.append(replace(group, languages=tags, **kept))
+            roles = tuple(role for role in group.roles if not role[1] or role[:2] in tags)
+            given = group.given and tuple(tuple(t for t in terms if t not in foreign) for terms in group.given)
+            sets.append(replace(group, languages=tags, roles=roles, given=given, **kept))
     if thesaurus.sets and not sets:
         known = ", ".join(sorted({tag for group in thesaurus.sets for _, tag in group.languages}))
         raise SynetError(f"No label is in the language '{language}'. The labels' tags are: {known}.")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -51,9 +52,19 @@ def as_rows(values: Iterable[Iterable[Any]], first_line: int = 1) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
+def frame_rows(frame: Any) -> list[Row]:
+    """The rows of a data frame of Polars or pandas, under its header. Columns that are only numbered have none."""
+    names = list(map(str, frame.columns))
+    values = frame.iter_rows() if hasattr(frame, "iter_rows") else frame.to_numpy(object, na_value=None)
+    header = [] if all(re.fullmatch(r"(column_)?\d+", name) for name in names) else [Row(0, names)]
+    return header + as_rows(values)
+
+
 def _as_text(value: Any) -> str:
     if isinstance(value, float):
         return "" if value != value else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return json.dumps(list(map(str, value)), ensure_ascii=False)
     return "" if value is None else str(value).strip()
 
 
@@ -73,13 +84,14 @@ def split_rows(text: str, source: str) -> list[Row]:
 
 
 def _separator(sample: str, usual: str) -> str:
-    """The mark that splits the most rows, and then splits them the most evenly."""
+    """The mark that splits the most rows, then splits them the most evenly, and then comes first in them."""
 
-    def merit(mark: str) -> tuple[int, int]:
+    def merit(mark: str) -> tuple[int, int, int]:
         widths = Counter(line.count(mark) for line in lines if mark in line)
-        return widths.total(), max(widths.values(), default=0)
+        return widths.total(), max(widths.values(), default=0), firsts[mark]
 
     lines = [line for line in re.sub(r'"[^"\n]*"', "", sample).split("\n") if not line.startswith("#")]
+    firsts = Counter(found[0] for line in lines if (found := re.search(r"[\t;|，]|,(?! )", line)))
     best = max([usual, "\t", ";", ",", "|", "，"], key=merit)
     return usual if usual == "\t" and 2 * merit(usual)[0] > merit(best)[0] else best
 

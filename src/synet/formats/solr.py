@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from synet.formats.entries import Entry, Flaw, Phase, Reading
 
 _PIECES = re.compile(r"\\.?|=>|,|[^\\=,]+|=", re.DOTALL)
-_SPECIAL = re.compile(r"[\\,]|=>|^#", re.MULTILINE)
+_COMMENT = re.compile(r"(?<=[^\s,>])\s+#\s+[^\W\d_].*")
+_ARROW = re.compile(r"(?<=[^\s,>])\s(<?-+>|[→↔⇒])\s+(?=[^\s,=])|(?<!\\)<=>")
+_SPECIAL = re.compile(r"[\\,]|=>|^#|(?<=\s)(#|<?-+>|[→↔⇒])(?=\s)|<$", re.MULTILINE)
 
 
 def read_solr(text: str, reading: Reading) -> Iterator[Entry]:
@@ -16,8 +18,13 @@ def read_solr(text: str, reading: Reading) -> Iterator[Entry]:
             yield from read_rule(line, number, reading)
 
 
-def read_rule(text: str, line: int | None, reading: Reading, phase: Phase = "search") -> Iterator[Entry]:
-    """One rule. Slips that leave its meaning clear are noted as flaws, although Lucene is stricter."""
+def read_rule(
+    text: str, line: int | None, reading: Reading, phase: Phase = "search", *, expand: bool = True
+) -> Iterator[Entry]:
+    """One rule. Slips that leave its meaning clear are noted as flaws, although Lucene is stricter.
+
+    Without `expand`, a list of terms means that each is replaced by the first.
+    """
     stripped = text.strip()
     if not stripped:
         reading.flaws.append(Flaw("empty-term", line, text, "this line holds only spaces. Empty it."))
@@ -27,8 +34,15 @@ def read_rule(text: str, line: int | None, reading: Reading, phase: Phase = "sea
             problem = "an indented comment is read as a rule. Move the # to the first column."
             reading.flaws.append(Flaw("stray-comment", line, stripped, problem))
         return
-    sides = _split(text)
-    kept = [[term for term in map(str.strip, side) if term] for side in sides]
+    rule, comment = without_comment(text)
+    if comment:
+        problem = f"a comment must begin in the first column, so Lucene reads '{comment.strip()}' as part of a term."
+        reading.flaws.append(Flaw("inline-comment", line, comment, f"{problem} Move it to its own line."))
+    if arrow := _ARROW.search(rule):
+        problem = f"Lucene does not know '{arrow[0].strip()}', and reads it as part of a term."
+        return reading.refuse(f"{problem} Write a, b for both directions, or a => a, b for one.", line, text)
+    sides = split_rule(rule)
+    kept = [[term for term in map(term_in, side) if term] for side in sides]
     if len(sides) > 2:
         return reading.refuse("a rule has one => at most. Split the rule, or write \\=> inside a term.", line, text)
     if len(sides) == 2 and not all(kept):
@@ -39,14 +53,20 @@ def read_rule(text: str, line: int | None, reading: Reading, phase: Phase = "sea
         if len(set(terms)) < len(terms):
             repeated = next(term for place, term in enumerate(terms) if term in terms[:place])
             reading.flaws.append(Flaw("repeated-term", line, repeated, "the rule lists it twice. Remove one."))
-    if len(kept) == 1 and phase == "search":
-        yield reading.group(kept[0], line)
+    if len(kept) == 2 or not expand:
+        yield reading.rule(kept[0], kept[1] if kept[1:] else kept[0][:1], line, phase)
     else:
-        yield reading.rule(kept[0], kept[-1], line, phase)
+        yield reading.group(kept[0], line) if phase == "search" else reading.rule(kept[0], kept[0], line, phase)
 
 
-def _split(text: str) -> list[list[str]]:
-    """The sides of a rule, each as its terms, unescaped."""
+def without_comment(text: str) -> tuple[str, str]:
+    """A rule, and the comment after it."""
+    found = _COMMENT.search(text) if "#" in text else None
+    return (text[: found.start()], found[0]) if found else (text, "")
+
+
+def split_rule(text: str) -> list[list[str]]:
+    """The sides of a rule, each as the text between its commas, spaces and escapes included."""
     if "\\" not in text:
         return [side.split(",") for side in text.split("=>")]
     sides = [[""]]
@@ -56,8 +76,13 @@ def _split(text: str) -> list[list[str]]:
         elif piece == ",":
             sides[-1].append("")
         else:
-            sides[-1][-1] += piece[-1] if piece[0] == "\\" else piece
+            sides[-1][-1] += piece
     return sides
+
+
+def term_in(spelt: str) -> str:
+    """The term that the text between two commas spells."""
+    return (re.sub(r"(?s)\\(.)", r"\1", spelt) if "\\" in spelt else spelt).strip()
 
 
 def spell_terms(terms: tuple[str, ...]) -> str:

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, repeat
-from typing import TYPE_CHECKING
 
-from synet.core.progress import note
-from synet.formats.columns import Layout, denies_synonymy, find_layout, is_column_name, is_one_way
-from synet.formats.entries import PHASES, Concept, Entry, Phase, Reading, id_of, squeeze
-from synet.formats.sheets import Row, delimited, split_rows
+from synet.formats.columns import Layout, find_layout
+from synet.formats.entries import PHASES, Concept, Entry, Phase, Reading, weigh
+from synet.formats.fields import LIST_MARKS, TERM_ROLES, Record, Role, role_of, seems_list, split_list, without_fillers
+from synet.formats.sheets import Row, split_rows
 from synet.formats.solr import read_rule
 
-if TYPE_CHECKING:
-    from synet.engines.plan import Export
-
 HEADER = ("id", "term", "role", "language", "new", "guarded", "phase")
-_BLANKS = ("N/A", "n/a", "#N/A", "-", "\u2013", "\u2014")
+_NO_ROW = re.compile(r"# |:?-{3,}:?$")
+"""A comment, or the line under the header of a table in Markdown."""
+_SAMPLE = 1000
+_ONE_TERM = "a cell with a comma was read as one term. If it lists several, name its column 'synonyms'"
 
 
 def read_delimited(text: str, reading: Reading) -> Iterator[Entry]:
@@ -26,53 +25,42 @@ def read_delimited(text: str, reading: Reading) -> Iterator[Entry]:
 
 
 def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
-    """Rows with one id make one set. Without ids, each row is a set of its own."""
+    """Rows with one id make one set. Without ids, each row is a set of its own, unless it continues the one above."""
     if _holds_rules(rows) and not reading.id_column:
-        has_header = is_column_name(rows[0].cells[0]) and "," not in rows[0].cells[0]
+        has_header = role_of(rows[0].cells[0]) is not None and "," not in rows[0].cells[0]
         for row in rows[has_header if reading.header is None else reading.header :]:
             yield from read_rule(row.cells[0], row.line, reading)
         return
-    layout = find_layout(rows, reading)
-    body = [row for row in layout.body if not row.cells[0].startswith("# ")]
-    if "role" not in layout.roles:
-        body = _without_fillers(body, reading)
-    if set(layout.roles) <= {"term"}:
-        yield from (reading.group(row.cells, row.line) for row in body)
-        return
     concepts: dict[str | int, Concept] = {}
     rules: dict[str | int, tuple[list[str], list[str], int, Phase]] = {}
-    others = []
-    for line, cells in _cells_by_role(layout, body):
-        if any(map(denies_synonymy, cells["relation"])):
-            others.append(line)
-            continue
-        key = cells["id"][0] if cells["id"] else line
-        role, language = "".join(cells["role"][:1]).lower(), "".join(cells["language"][:1])
-        if role in ("from", "to", "preferred"):
-            cells[role] += cells.pop("term", [])
-        if any(map(is_one_way, cells["relation"])) and not (cells["from"] or cells["to"]):
-            cells["to"] = cells["preferred"] + cells["term"]
-            cells["from"] = cells["to"][:1]
-        if cells["from"] or cells["to"]:
-            phase = next((phase for phase in PHASES if phase in cells["phase"]), PHASES[0])
+    for line, key, record in read_records(find_layout(rows, reading), reading):
+        terms, language = record.of(*TERM_ROLES), "".join(record.of("language")[:1])
+        role = "".join(record.of("role")[:1]).lower()
+        phase = next((phase for phase in PHASES if phase in record.of("phase")), PHASES[0])
+        if role in ("from", "to"):
             inputs, outputs, _, _ = rules.setdefault(key, ([], [], line, phase))
-            inputs += cells["from"] or cells["term"]
-            outputs += cells["to"] or cells["term"]
-            continue
-        concept = concepts.get(key) or concepts.setdefault(key, Concept(line))
-        terms = cells["preferred"] + cells["term"]
-        for term in terms:
-            concept.add(term, language, preferred=term in cells["preferred"])
-        concept.new += terms if cells["new"] == ["yes"] else []
-        concept.guarded += terms if cells["guarded"] == ["yes"] else []
-    if others:
-        note(f"{reading.source}: left out {len(others):,} rows of other relations, the first on line {others[0]}.")
-    yield from (concept.finish(reading, key if isinstance(key, str) else None) for key, concept in concepts.items())
-    for inputs, outputs, line, phase in rules.values():
-        if inputs and outputs:
-            yield reading.rule(inputs, outputs, line, phase)
+            (inputs if role == "from" else outputs).extend(terms)
+        elif not role and len(terms) == 1 and "=>" in terms[0]:
+            yield from read_rule(terms[0], line, reading, phase)
+        elif sides := record.sides():
+            yield from (entry for side in sides for entry in reading.checked_rule(*side, line, phase))
         else:
-            reading.refuse("a one-way rule needs both a 'from' and a 'to' term. Add the missing one.", line)
+            concept = concepts.get(key) or concepts.setdefault(key, Concept(line))
+            _add_labels(concept, record, role, language)
+    yield from (concept.finish(reading, key if isinstance(key, str) else None) for key, concept in concepts.items())
+    for rule in rules.values():
+        yield from reading.checked_rule(*rule)
+
+
+def _add_labels(concept: Concept, record: Record, role: str, language: str) -> None:
+    terms, preferred = record.of(*TERM_ROLES), record.of("preferred")
+    if not role:
+        terms, weights = weigh(terms)
+        concept.weights += weights
+    for term in terms:
+        concept.add(term, language, preferred=role == "preferred" or term in preferred, hidden=role == "hidden")
+    concept.new += terms if record.of("new") == ["yes"] else []
+    concept.guarded += terms if record.of("guarded") == ["yes"] else []
 
 
 def _holds_rules(rows: Sequence[Row]) -> bool:
@@ -82,48 +70,71 @@ def _holds_rules(rows: Sequence[Row]) -> bool:
     return 2 * sum("," in row.cells[0] or "=>" in row.cells[0] for row in rows) >= len(rows) > 0
 
 
-def _without_fillers(body: list[Row], reading: Reading) -> list[Row]:
-    """`N/A` in one row may be a term. In several it stands for an empty cell."""
-    counts = Counter(cell for row in body for cell in row.cells[1:] if cell in _BLANKS)
-    fillers = {cell for cell, count in counts.items() if count > 2}
-    if not fillers:
-        return body
-    note(f"{reading.source}: took {' and '.join(map(repr, sorted(fillers)))} for an empty cell.")
-    return [Row(row.line, ["" if cell in fillers else cell for cell in row.cells]) for row in body]
+def read_records(layout: Layout, reading: Reading) -> Iterator[tuple[int, str | int, Record]]:
+    """The line, the set's id or first line, and the fields of each row that gives synonyms."""
+    body = [row for row in layout.body if not _NO_ROW.match(row.cells[0] or row.cells[-1])]
+    if "role" not in layout.roles:
+        body = [Row(row.line, without_fillers(row.cells)) for row in body]
+    marks = _list_marks(layout, body, reading)
+    # Where some rows are ticked as approved, the others are not.
+    boxes = [n for n, role in enumerate(layout.roles) if role == "approved" and any(_column(body, n))]
+    key: str | int = 0
+    above: list[tuple[Role, list[str]]] = []
+    for line, cells in body:
+        record = Record(
+            [
+                (role, split_list(cell, marks[n]) if n in marks and "=>" not in cell else [cell])
+                for n, (role, cell) in enumerate(zip(chain(layout.roles, repeat(layout.rest)), cells, strict=False))
+                if cell
+            ]
+        )
+        if above and _continues(record, cells, layout):
+            own = {role for role, _ in record.fields if role not in TERM_ROLES}
+            head = next((n for n, (role, _) in enumerate(above) if role in TERM_ROLES and role != "list"), None)
+            kept = [f for n, f in enumerate(above) if n == head or not (f[0] in TERM_ROLES or f[0] in own)]
+            record = Record(kept + record.fields)
+        else:
+            key, above = next(iter(record.of("id")), line), record.fields
+        if boxes and not record.of("approved"):
+            reading.leave_out("not ticked as approved", line)
+        elif reading.uses(record, line):
+            yield line, key, record
 
 
-def _cells_by_role(layout: Layout, body: Sequence[Row]) -> Iterator[tuple[int, dict[str, list[str]]]]:
-    listed = [n for n, role in enumerate(layout.roles) if role == "list"]
-    lists = "".join(row.cells[n] for row in body for n in listed if n < len(row.cells))
-    mark = next((mark for mark in "|;；\n、,，" if mark in lists), "|")
-    for row in body:
-        cells: dict[str, list[str]] = defaultdict(list)
-        for role, cell in zip(chain(layout.roles, repeat(layout.rest)), row.cells, strict=False):
-            if role == "list":
-                cells["term"] += filter(squeeze, cell.split(mark))
-            elif cell:
-                cells[role].append(cell)
-        yield row.line, cells
+def _continues(record: Record, cells: list[str], layout: Layout) -> bool:
+    """Whether a row leaves its head or id blank to mean the one above, as merged cells do."""
+    first = next((n for n, role in enumerate(layout.roles) if role in TERM_ROLES), 0)
+    head = first if layout.head is None else layout.head
+    if layout.peers or record.of("id"):
+        return False
+    lone = sum(role in TERM_ROLES for role, _ in record.fields) == 1
+    if head < len(cells) and cells[head]:
+        return "id" in layout.roles and layout.head is None and len(record.of(*TERM_ROLES)) == 1
+    # A two-way row has no use for a column of inputs.
+    return (lone or layout.head is not None) and not (layout.roles[head] == "from" and record.relation() == "both")
 
 
-def table_rows(export: Export) -> list[tuple[str, ...]]:
-    """One term a row, under its set's id, so that nothing is lost and a spreadsheet can sort and filter it."""
-    rows: list[tuple[str, ...]] = [HEADER]
-    for group in export.thesaurus.sets:
-        identifier, languages = group.concept or id_of(group), defaultdict(list)
-        for term, language in group.languages:
-            languages[term].append(language)
-        for term in group.new if export.only_new else group.terms:
-            role = "preferred" if term in group.preferred else "synonym"
-            marks = ["yes" if term in marked else "" for marked in (group.new, group.guarded)]
-            rows += [(identifier, term, role, language, *marks, "") for language in languages[term] or [""]]
-    for rule in export.thesaurus.rules:
-        identifier = id_of(rule)
-        for role, terms in (("from", rule.inputs), ("to", rule.outputs)):
-            rows += [(identifier, term, role, "", "", "", rule.phase) for term in terms]
-    return rows
+def _column(body: Sequence[Row], n: int) -> list[str]:
+    return [row.cells[n] if n < len(row.cells) else "" for row in body]
 
 
-def write_csv(export: Export) -> Iterator[str]:
-    """The table as CSV."""
-    yield delimited(table_rows(export))
+def _list_marks(layout: Layout, body: Sequence[Row], reading: Reading) -> dict[int, str | None]:
+    """The columns whose cells list several terms, each with what parts them, if that is not a comma."""
+    terms = [n for n, role in enumerate(layout.roles) if role in TERM_ROLES]
+    marks = {}
+    for n in terms:
+        cells = _column(body, n)
+        if layout.roles[n] != "list":
+            if len(terms) > 2 or "role" in layout.roles:
+                continue
+            others = _column(body, terms[0] + terms[-1] - n) if terms[1:] else [""] * len(body)
+            sample = [(cell, head) for cell, head in zip(cells[:_SAMPLE], others, strict=False) if cell]
+            lists = [seems_list(*pair) for pair in sample]
+            if not any(lists) or 5 * sum(lists) < len(lists):
+                for row, cell in zip(body, cells, strict=True):
+                    if "," in cell and not re.search(r"\d,\d", cell):
+                        reading.remark(_ONE_TERM, row.line)
+                continue
+        joined = re.sub(r"\|[\d.]+", "", "\0".join(cells))
+        marks[n] = next((mark for mark in LIST_MARKS if mark in joined), None)
+    return marks

@@ -12,10 +12,18 @@ from xml.etree import ElementTree
 from synet.core.errors import InputError
 from synet.core.files import StrPath, open_bytes
 from synet.formats.dumps.aliases import bare_title, tidy_names
-from synet.formats.dumps.wikitext import is_disambiguation, listed_senses, plain_text, subject_names, without_appendices
+from synet.formats.dumps.wikitext import (
+    is_disambiguation,
+    link_target,
+    listed_senses,
+    plain_text,
+    subject_names,
+    without_appendices,
+)
 from synet.records import SynonymSet
 
-_REDIRECT = re.compile(r"\s*#(?:redirect|重定向)\s*:?\s*\[\[([^\]|]+)", re.IGNORECASE)
+_REDIRECT = re.compile(r"\s*#([^\s\[:]+)\s*:?\s*\[\[([^\]|]+)")
+"""Each language has its own word for it, such as WEITERLEITUNG."""
 # Editors tag the redirects whose title is not a name for their target.
 _NOT_AN_ALIAS = re.compile(
     r"\{\{\s*(R |Redr\b|Redirect |This is a redirect)[^{}]*"
@@ -23,7 +31,7 @@ _NOT_AN_ALIAS = re.compile(
     r"|misspelling|incorrect|typo|camelcase|antonym|subpage)|\{\{\s*(错字|錯字|合并|合併)重定向",
     re.IGNORECASE,
 )
-_NOT_AN_ARTICLE = re.compile(r"#|^:?\w+:\S")  # a section, or a page in another namespace
+_NOT_AN_ARTICLE = re.compile(r"#|^\w+:\S")  # a section, or a page in another namespace
 _SUBPAGE = re.compile(r"[a-z]{3}/[A-Z][a-z]{2}")
 _LEAD, _REDIRECTED, _LISTED = range(3)
 _NAMES_BY_PAGE = """
@@ -114,7 +122,8 @@ def _read_pages(path: StrPath) -> Iterator[_Page]:
 
 def _redirect(page: ElementTree.Element, wikitext: str) -> str | None:
     """A redirect's target. The wikitext comes first, because only it tells a section from a whole page."""
-    if written := _REDIRECT.match(wikitext):
-        return written[1]
-    marked = page.find("{*}redirect")
+    marked, written = page.find("{*}redirect"), _REDIRECT.match(wikitext)
+    # Without the mark, `#First [[item]]` opens a numbered list.
+    if written and (marked is not None or written[1] == written[1].upper() or written[1].lower() == "redirect"):
+        return link_target(written[2])
     return None if marked is None else marked.get("title", "#")

@@ -3,7 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
+from synet.core.errors import require_extra
 from synet.formats.dumps.aliases import aliases_in, bare_title, tidy_names
 from synet.text.words import fold
 
@@ -36,7 +38,7 @@ _DISAMBIGUATION = re.compile(
     r"\{\{\s*([\w -]*disambig(uation)?|dab|disamb|hndis|geodis|numberdis|[\w ]*消歧[义義])\s*[|}]|__DISAMBIG__",
     re.IGNORECASE,
 )
-_SENSE = re.compile(r"^[*#]+[ \"'《]*\[\[([^\]|#:]+)[\]|](.*)", re.MULTILINE)
+_SENSE = re.compile(r"^[*#]+[ \"'《]*\[\[(:?[^\]|#:]+)[\]|](.*)", re.MULTILINE)
 _INFOBOX = re.compile(r"infobox|(taxo|species|chem|drug|geo)box|[信资資][息讯訊]框", re.IGNORECASE)
 _CLOSING_SECTION = re.compile(
     r"^==\s*(see also|references|external links|further reading|[参參][见見考][^=]*|外部[链連][接結])\s*==",
@@ -69,7 +71,13 @@ def _expand(text: str) -> str:
 
 
 def _link_text(link: re.Match[str]) -> str:
-    return "" if _NOT_A_PAGE.match(link[1]) else link[1].split("|", 1)[-1].lstrip(":")
+    target, piped, label = link[1].partition("|")
+    return "" if _NOT_A_PAGE.match(target) else label if piped else link_target(target)
+
+
+def link_target(written: str) -> str:
+    """The title that a link names: `AT&T` for `:AT%26T`."""
+    return html.unescape(unquote(written)).strip().removeprefix(":").replace("_", " ").strip()
 
 
 def _template_text(template: re.Match[str]) -> str:
@@ -97,7 +105,8 @@ def listed_senses(name: str, wikitext: str) -> Iterator[tuple[str, str]]:
     """
     word = re.escape(fold(name))
     contains, qualifies = re.compile(rf"(?<![a-z]){word}(?![a-z])"), re.compile(rf"{word}($|, | of )")
-    for title, gloss in _SENSE.findall(without_appendices(wikitext)):
+    for written, gloss in _SENSE.findall(without_appendices(wikitext)):
+        title = link_target(written)
         bare = bare_title(title)
         if qualifies.match(fold(bare)):
             yield title, bare[: len(name)]
@@ -129,6 +138,7 @@ def _bold_names(lead: str) -> list[str]:
 def _infobox_aliases(lead: str) -> list[str]:
     if not _INFOBOX.search(lead):
         return []
+    require_extra("dumps", "Reading the infoboxes of a MediaWiki dump", module="mwparserfromhell")
     import mwparserfromhell
 
     # A later infobox is about something else, such as a film's soundtrack.
