@@ -1,3 +1,4 @@
+import random
 from itertools import combinations, pairwise
 
 import pytest
@@ -13,6 +14,17 @@ from synet.verifier import load_verifier
 @pytest.fixture(scope="module")
 def verifier():
     return load_verifier()
+
+
+class Opinionated:
+    """A user's own verifier, which is sure of everything and right by chance, unless it is given one answer."""
+
+    def __init__(self, seed, answer=None):
+        self.chance, self.answers, self.judged = random.Random(seed), [answer] if answer else [0, 1], 0
+
+    def judge(self, triples, corpus=None):
+        self.judged += len(triples)
+        return self.chance.choices(self.answers, k=len(triples))
 
 
 def known(*lines):
@@ -125,10 +137,12 @@ def test_the_names_in_one_list_make_one_set(verifier):
 
 def test_what_the_user_brought_survives(verifier):
     tags = (("sofa", "en"), ("couch", "en-US"))
-    group = SynonymSet(("sofa", "couch"), concept="c:1", preferred=("sofa",), languages=tags, line=7)
+    own = {"weights": (("couch", 0.5),), "roles": (("couch", "en-US", "hidden"),)}
+    ours = own | {"given": (("sofa", "couch"),)}
+    group = SynonymSet(("sofa", "couch"), concept="c:1", preferred=("sofa",), languages=tags, line=7, **own)
     pair = found("A couch, or settee, is a padded seat for several people.", "couch", "settee")
     (merged,) = separate_senses([group], found=[pair], verifier=verifier).sets
-    assert merged == SynonymSet((*group.terms, "settee"), "", "c:1", ("sofa",), tags, ("settee",))
+    assert merged == SynonymSet((*group.terms, "settee"), "", "c:1", ("sofa",), tags, ("settee",), **ours)
     assert merged.line == 7
 
 
@@ -146,6 +160,38 @@ def test_two_concepts_never_merge_even_through_a_third_group(verifier):
 def test_pairs_that_form_a_clique_need_no_model():
     groups = [SynonymSet(pair) for pair in combinations("abcd", 2)]
     assert separate_senses(groups, verifier=None) == ([SynonymSet(tuple("abcd"))], [])
+
+
+def given_pairs(sets):
+    groups = (group for one in sets for group in ([one.terms] if one.given is None else one.given))
+    return {frozenset(pair) for group in groups for pair in combinations(group, 2)}
+
+
+def test_a_group_that_lacks_a_few_pairs_is_one_set_and_needs_no_model():
+    terms = [f"name {n}" for n in range(40)]
+    pairs = random.Random(0).sample(list(combinations(terms, 2)), 700)
+    senses = separate_senses([SynonymSet(pair) for pair in pairs], verifier=None)
+    assert terms_of(senses) == {frozenset(terms)}
+    assert given_pairs(senses.sets) == set(map(frozenset, pairs))
+    assert [pair.status for pair in senses.pairs] == ["accepted"] * 80
+
+
+@pytest.mark.parametrize("terms", [60, 300])
+def test_a_dense_list_asks_the_verifier_little(terms):
+    pairs = random.Random(0).sample(list(combinations([f"name {n}" for n in range(terms)], 2)), 12 * terms)
+    verifier = Opinionated(0)
+    senses = separate_senses([SynonymSet(pair) for pair in pairs], verifier=verifier)
+    assert given_pairs(senses.sets) == set(map(frozenset, pairs))
+    assert verifier.judged < len(pairs)
+
+
+def test_a_set_says_which_of_its_groups_are_the_users():
+    groups = known("hoodie, hoody", "hoody, hoodies", "tv, telly, television")
+    pairs = [found("A hard disk drive (HDD) spins.", "hard disk drive", "HDD")]
+    given = {
+        one.terms[0]: one.given for one in separate_senses(groups, found=pairs, verifier=Opinionated(0, 0.99)).sets
+    }
+    assert given == {"hoodie": (("hoodie", "hoody"), ("hoody", "hoodies")), "tv": None, "hard disk drive": ()}
 
 
 def test_the_work_at_a_hub_grows_in_line_with_its_degree(verifier):
@@ -195,3 +241,15 @@ def test_nothing_given_is_lost_and_verdicts_match_the_sets(verifier, groups, end
         assert any(set(group.terms) <= set(s.terms) and group.concept in (None, s.concept) for s in senses.sets)
     for pair in pairs + senses.pairs:
         assert any({pair.left, pair.right} <= terms for terms in terms_of(senses)) == (pair.status == "accepted")
+
+
+PAIRS = st.lists(st.sampled_from(list(combinations("abcdefgh", 2))), max_size=28).map(lambda p: map(SynonymSet, p))
+
+
+@given(PAIRS, st.lists(GROUPS, max_size=3), st.lists(st.permutations("abcxyz"), max_size=4), st.integers(0, 9))
+def test_given_holds_the_users_pairs_and_no_others_whatever_the_verifier_says(pairs, lines, ends, seed):
+    groups = [*pairs, *(SynonymSet(line.terms) for line in lines)]
+    mined = [found(f"{left} or {right}", left, right) for left, right, *_ in ends]
+    senses = separate_senses(groups, found=mined, verifier=Opinionated(seed), threshold=0.2)
+    assert given_pairs(senses.sets) == given_pairs(groups)
+    assert all(set(group) <= set(one.terms) for one in senses.sets for group in one.given or ())

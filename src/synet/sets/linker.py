@@ -15,7 +15,8 @@ from synet.sets.merging import MAX_SET_SIZE
 from synet.sets.rules import is_acronym, is_specific, objection
 
 _SUGGESTED = 0.35
-_RULED_IN = 0.98
+RULED_IN = 0.98
+"""The nominal probability of what a rule settles."""
 _ONE_SENSE = 1.2
 
 
@@ -35,7 +36,7 @@ class Linker:
     def score(self, graph: SenseGraph, couples: Sequence[Couple]) -> np.ndarray:
         """The probability that each two senses are one. The trees are asked only where the rules leave it open."""
         between = [graph.links(couple) for couple in couples]
-        chances = np.array([_RULED_IN if _is_ruled_in(links) else 0.0 for links in between])
+        chances = np.array([RULED_IN if _is_ruled_in(links) else 0.0 for links in between])
         rows = [row for row, links in enumerate(between) if not chances[row] and not all(x.ruling for x in links)]
         if rows:
             columns = graph.columns([couples[row] for row in rows])

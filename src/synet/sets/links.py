@@ -25,6 +25,9 @@ HUB_DEGREE = 12
 """A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
 MAX_DEGREE = 300
 """A term in more units than this names no one thing (a placeholder, a category), and is no bridge at all."""
+CROWDED = 4
+"""Two known units whose terms are each in more units than this are not compared. Where a list is so dense, a pair
+that it lacks is seldom missing by chance."""
 _TERMS_A_SIDE = 2
 _BRIDGES_A_COUPLE = 2
 _RULED = 3.0  # the log odds that a ruling counts as, beside the verifier's
@@ -86,12 +89,16 @@ def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
 
 def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], str, str, str]]:
     bridges: dict[tuple[int, int], list[str]] = defaultdict(list)
-    for term, holders in units_by_term(units).items():
+    by_term = units_by_term(units)
+    crowded = {term for term, holders in by_term.items() if len(holders) > CROWDED}
+    hemmed_in = [not unit.found and crowded.issuperset(unit.terms) for unit in units]
+    for term, holders in by_term.items():
         if len(holders) > MAX_DEGREE:
             note(f"'{term}' is in {len(holders):,} groups, over the limit of {MAX_DEGREE}: none are joined through it.")
             continue
         for couple in _couples(term, holders, units):
-            bridges[couple].append(term)
+            if not (hemmed_in[couple[0]] and hemmed_in[couple[1]]):
+                bridges[couple].append(term)
     for couple, shared in bridges.items():
         first, second = (units[index] for index in couple)
         if first.concept is not None and second.concept is not None:

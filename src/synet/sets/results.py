@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from synet.records import Pair, Support, SynonymSet
 from synet.sets.graph import SenseGraph
-from synet.sets.linker import Verdict
+from synet.sets.linker import RULED_IN, Verdict
 from synet.sets.links import Link, units_by_term
 from synet.sets.units import Unit
 from synet.text.kinds import kind_of
@@ -27,19 +28,25 @@ def make_sets(graph: SenseGraph, units: Sequence[Unit]) -> Iterator[SynonymSet]:
             holders[term].add(number)
     for number in sorted(members):
         own = [units[index] for index in sorted(members[number])]
-        given = [group for unit in own for group in unit.groups]
-        known = dict.fromkeys(term for group in given for term in group.terms)
+        groups = [group for unit in own for group in unit.groups]
+        given = tuple(dict.fromkeys(terms for unit in own for terms in unit.given()))
+        known = dict.fromkeys(chain(*(group.terms for group in groups), *given))
         terms = known | dict.fromkeys(term for unit in own for term in unit.terms)
-        languages = tuple(dict.fromkeys(tagged for group in given for tagged in group.languages))
+        weights: dict[str, float] = {}
+        for term, weight in (weighted for group in groups for weighted in group.weights):
+            weights.setdefault(term, weight)
         yield SynonymSet(
             tuple(terms),
             concept=graph.senses[number].concept,
-            preferred=_preferred(given),
-            languages=languages,
+            preferred=_preferred(groups),
+            languages=tuple(dict.fromkeys(tagged for group in groups for tagged in group.languages)),
             new=tuple(term for term in terms if term not in known),
-            guarded=tuple(dict.fromkeys(term for group in given for term in group.guarded)),
-            source=given[0].source if given else "",
-            line=given[0].line if given else None,
+            guarded=tuple(dict.fromkeys(term for group in groups for term in group.guarded)),
+            given=None if any(len(group) == len(terms) for group in given) else given,
+            roles=tuple(dict.fromkeys(role for group in groups for role in group.roles)),
+            weights=tuple(weights.items()),
+            source=groups[0].source if groups else "",
+            line=groups[0].line if groups else None,
         )
 
 
@@ -80,6 +87,16 @@ def make_pairs(
             for pair, t, (left, right) in zip(pairs, triples, weigh(triples), strict=True)
         ]
     return pairs
+
+
+def fill_gaps(units: Sequence[Unit]) -> list[Pair]:
+    """A pair for each that the user left out of a group whose other pairs they gave."""
+    gaps = {frozenset(ends): (ends, bridge) for unit in units for ends, bridge in unit.gaps.items()}
+    reason = "nearly all the other pairs of their group are given"
+    return [
+        Pair(left, right, RULED_IN, "transitive", "accepted", kind_of(left, right), bridge, reason)
+        for (left, right), bridge in gaps.values()
+    ]
 
 
 def _weighed(bag: Sequence[Support], weights: Sequence[float]) -> tuple[Support, ...]:

@@ -10,7 +10,7 @@ from synet.sets.graph import SenseGraph
 from synet.sets.linker import Linker, allowance_for
 from synet.sets.links import judge_links
 from synet.sets.merging import merge_senses
-from synet.sets.results import make_pairs, make_sets
+from synet.sets.results import fill_gaps, make_pairs, make_sets
 from synet.sets.units import gather_units
 from synet.verifier.protocol import Verifier
 
@@ -50,4 +50,4 @@ def separate_senses(
     chances = merge_senses(graph, linker.score, linker.permit)
     sets = list(make_sets(graph, units))
     verdicts = [(link, linker.verdict(graph, link, chances[link.units])) for link in links]
-    return Senses(sets, make_pairs(verdicts, units, sets, verifier))
+    return Senses(sets, fill_gaps(units) + make_pairs(verdicts, units, sets, verifier))

@@ -1,29 +1,44 @@
 """Units: the groups of terms that are one sense before any model is asked."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, combinations
 
 from synet.records import Pair, SynonymSet
+
+DENSITY, LEAST_DENSE = 0.8, 5
+"""Terms are one unit if the user gave this share of their pairs, and they are at least this many."""
+_HUB_RATIO = 4
+
+_Neighbours = dict[str, dict[str, None]]
 
 
 @dataclass(slots=True)
 class Unit:
-    """Terms that are all given as synonyms of each other. It is never split."""
+    """Terms that are given as synonyms of each other, all or nearly all. It is never split."""
 
     terms: dict[str, None]
     groups: list[SynonymSet] = field(default_factory=list)
-    """The user's groups within it."""
+    """The user's groups that it stands for."""
     concept: str | None = None
     found: bool = False
     """Whether it rests on a found pair."""
+    gaps: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The pairs within it that were not given, each with a term that both were given with."""
+
+    def given(self) -> list[tuple[str, ...]]:
+        """The groups within it in which the user paired every term with every other."""
+        if self.gaps:
+            return [pair for pair in combinations(self.terms, 2) if pair not in self.gaps]
+        return [] if self.found else [tuple(self.terms)]
 
 
 def gather_units(groups: Sequence[SynonymSet], found: Sequence[Pair]) -> list[Unit]:
-    """Make every merge that claims no new pair: one concept, a group within another, or pairs that form a clique."""
+    """Make the merges that need no model: one concept, a group within another, pairs that form a clique or nearly."""
     units: list[Unit] = []
     holders: dict[str, set[int]] = defaultdict(set)
-    neighbours: dict[str, set[str]] = defaultdict(set)
+    neighbours: _Neighbours = defaultdict(dict)
 
     def add(unit: Unit) -> None:
         for term in unit.terms:
@@ -34,17 +49,15 @@ def gather_units(groups: Sequence[SynonymSet], found: Sequence[Pair]) -> list[Un
         around = set.intersection(*sorted((holders[term] for term in terms), key=len))
         if around:
             return units[min(around)]
-        clique = dict.fromkeys(terms)
-        if len(clique) == 2:
-            for other in sorted(neighbours[terms[0]] & neighbours[terms[1]]):
-                if clique.keys() <= neighbours[other]:
-                    clique[other] = None
-        add(Unit(clique, found=is_found))
+        is_pair = len(terms) == 2 and terms[0] != terms[1]
+        add(
+            _around(terms[0], terms[1], neighbours, is_found) if is_pair else Unit(dict.fromkeys(terms), found=is_found)
+        )
         return units[-1]
 
     def connect(left: str, right: str) -> None:
-        neighbours[left].add(right)
-        neighbours[right].add(left)
+        if left != right:
+            neighbours[left][right] = neighbours[right][left] = None
 
     concepts: dict[str, list[SynonymSet]] = defaultdict(list)
     plain = []
@@ -64,3 +77,38 @@ def gather_units(groups: Sequence[SynonymSet], found: Sequence[Pair]) -> list[Un
     for pair in found:
         place((pair.left, pair.right), is_found=True)
     return units
+
+
+def _around(left: str, right: str, neighbours: _Neighbours, is_found: bool) -> Unit:
+    """A pair with the other terms of its clique or, if the user gave them, of a group that lacks only a few pairs."""
+    terms, size, pairs = [left, right], 2, 1
+    for term, links in _closest_first(left, right, neighbours):
+        terms.append(term)
+        pairs += links
+        density = 2 * pairs / (len(terms) * (len(terms) - 1))
+        if density == 1 or (not is_found and density >= DENSITY and len(terms) >= LEAST_DENSE):
+            size = len(terms)
+    unit = Unit(dict.fromkeys(terms[:size]), found=is_found)
+    for first, second in combinations(unit.terms, 2):
+        if second not in neighbours[first]:
+            shared = (term for term in unit.terms if term in neighbours[first] and term in neighbours[second])
+            unit.gaps[first, second] = next(chain(shared, neighbours[first]))
+    return unit
+
+
+def _closest_first(left: str, right: str, neighbours: _Neighbours) -> Iterator[tuple[str, int]]:
+    """Further terms, each paired with at least two thirds of those before it, and with how many."""
+    rarer, commoner = sorted((neighbours[left], neighbours[right]), key=len)
+    third = next((term for term in rarer if term in commoner), None)
+    if third is None:
+        return
+    # A hub's other terms are not looked at, or the work would grow as the square of their number.
+    lists = (own for own in (rarer, commoner, neighbours[third]) if len(own) <= _HUB_RATIO * len(rarer))
+    links = {term: (term in rarer) + (term in commoner) for own in lists for term in own if term not in (left, right)}
+    for size in range(2, 2 + len(links)):
+        term = max(links, key=links.__getitem__)
+        if 3 * links[term] < 2 * size:
+            return
+        yield term, links.pop(term)
+        for other in links.keys() & neighbours[term].keys():
+            links[other] += 1
