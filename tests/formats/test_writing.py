@@ -1,4 +1,5 @@
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -14,7 +15,13 @@ from synet.records import Rule, SynonymSet, Thesaurus
 from synet.shipping.exporting import preview, render_synonyms, write_synonyms
 from synet.shipping.exporting import previewer as open_previewer
 
-SENSES = [["crane", "hoist", "derrick"], ["heron", "crane"]]
+
+def mined(*groups):
+    return [SynonymSet(tuple(terms), given=()) for terms in groups]
+
+
+GIVEN = [["crane", "hoist", "derrick"], ["heron", "crane"]]
+SENSES = mined(*GIVEN)
 ENGINES = [name for name, target in FORMATS.items() if target.ambiguous]
 WHOLE = [name for name in FORMATS if name not in ENGINES]
 
@@ -38,50 +45,56 @@ def reread(source, format, ending=None, **options):
         return read_synonyms(path), losses
 
 
-def test_an_ambiguous_term_is_written_one_way():
+def test_a_mined_ambiguous_term_is_written_one_way():
     assert rules(SENSES) == ["derrick, hoist", "crane => crane, derrick, hoist", "crane => crane, heron"]
     assert rules(SENSES, ambiguous="drop") == ["derrick, hoist"]
     assert rules(SENSES, ambiguous="two-way") == ["crane, derrick, hoist", "crane, heron"]
     assert lost(SENSES) == {("ambiguous-one-way", "crane")}
 
 
+def test_the_users_ambiguous_term_goes_both_ways_unless_they_ask_otherwise():
+    assert (rules(GIVEN), lost(GIVEN)) == (["crane, derrick, hoist", "crane, heron"], set())
+    assert rules(GIVEN, ambiguous="one-way") == rules(SENSES)
+    assert rules(GIVEN, ambiguous="drop") == ["derrick, hoist"]
+
+
 def test_a_restated_set_is_no_second_sense_unless_ids_say_so():
     restated = [["teen", "youth", "teenager"], ["teen", "teenager"], ["teenager", "teen"]]
-    assert "teen" in preview(restated, "youth").finds
-    assert not preview([SynonymSet(tuple(terms), concept=str(n)) for n, terms in enumerate(restated)], "youth").finds
+    assert "teen" in preview(mined(*restated), "youth").finds
+    concepts = [SynonymSet(tuple(terms), concept=str(n), given=()) for n, terms in enumerate(restated)]
+    assert not preview(concepts, "youth").finds
 
 
 def test_shared_inflections_and_abbreviations_do_not_make_one_sense():
-    assert not preview([["crane", "cranes", "hoist"], ["crane", "cranes", "heron"]], "hoist").finds
-    assert not preview([["st", "str", "street"], ["st", "str", "strand"]], "street").finds
+    assert not preview(mined(["crane", "cranes", "hoist"], ["crane", "cranes", "heron"]), "hoist").finds
+    assert not preview(mined(["st", "str", "street"], ["st", "str", "strand"]), "street").finds
 
 
 def test_a_sense_with_only_ambiguous_terms_leads_to_its_longest():
-    chain = [["transfer mode", "ATM"], ["ATM", "cash machine"], ["cash machine", "cashpoint"]]
+    chain = mined(["transfer mode", "ATM"], ["ATM", "cash machine"], ["cash machine", "cashpoint"])
     assert preview(chain, "ATM").finds == ("cash machine", "transfer mode")
     assert preview(chain, "cash machine").finds == ("cashpoint",)
     assert ("ambiguous-found", "cash machine") in lost(chain)
 
 
-def test_common_words_and_lost_symbols_are_left_out_unless_the_analyzer_keeps_them():
+def test_mined_common_words_and_lost_symbols_are_left_out_unless_the_analyzer_keeps_them():
     sets = [
-        SynonymSet(("LED", "diode"), guarded=("LED",)),
-        ["WHO", "World Health Organization"],
-        ["C++", "cpp"],
-        ["C#", "csharp"],
+        SynonymSet(("LED", "diode"), guarded=("LED",), given=()),
+        *mined(["WHO", "World Health Organization"], ["C++", "cpp"]),
+        Rule(('2"', "2 inch"), ('2"', "2 inch"), mined=True),
     ]
     assert rules(sets) == []
     assert lost(sets) == {
         ("common-word", "LED"),
         ("common-word", "WHO"),
         ("symbols-lost", "C++"),
-        ("symbols-lost", "C#"),
+        ("symbols-lost", '2"'),
     }
     assert len(rules(sets, analyzer=Analyzer(tokenizer="whitespace", fold_case=False))) == 4
 
 
 def test_terms_that_stem_alike_are_a_bridge():
-    sets = [["university", "college"], ["universe", "cosmos"]]
+    sets = mined(["university", "college"], ["universe", "cosmos"])
     assert preview(sets, "college").finds == ("university",)
     stemmed = preview(sets, "colleges", analyzer=Analyzer("english"))
     assert stemmed.finds == ()
@@ -112,11 +125,67 @@ def test_querqy_weighs_by_probability_and_senses():
     written = text(SENSES, "querqy", weights={frozenset(("hoist", "derrick")): 0.8})
     assert "derrick =>\n  SYNONYM(0.8): hoist\n" in written
     assert "SYNONYM(0.5): heron" in written
+    assert text(GIVEN, "querqy").count("SYNONYM(1.0)") == text(GIVEN, "querqy").count("SYNONYM") == 8
+
+
+def test_the_users_weights_are_written_where_they_can_be_and_else_reported():
+    sets = [SynonymSet(("leopard", "big cat"), weights=(("big cat", 0.8),))]
+    assert (rules(sets), lost(sets)) == (["big cat, leopard"], {("weight", "big cat")})
+    assert (rules(sets, boosts=True), lost(sets, boosts=True)) == (["big cat, leopard => big cat|0.8, leopard"], set())
+    assert "leopard =>\n  SYNONYM(0.8): big cat\n" in text(sets, "querqy")
 
 
 def test_typesense_roots_are_the_query_side():
     items = json.loads(text(["laptop => laptop, macbook"], "typesense"))["items"]
     assert [(item["root"], item["synonyms"]) for item in items] == [("laptop", ["macbook"])]
+
+
+def test_typesense_deletes_hyphens_and_keeps_the_symbols_of_c_plus_plus():
+    sets = [["wi-fi", "wlan"], ["c++", "cpp"]]
+    assert [preview(sets, query, "typesense").finds for query in ("wifi", "wi fi", "c")] == [("wlan",), (), ()]
+    items = json.loads(text(sets, "typesense", locale="de"))["items"]
+    assert [(item["synonyms"], item.get("symbols_to_index"), item["locale"]) for item in items] == [
+        (["c++", "cpp"], ["+"], "de"),
+        (["wi-fi", "wlan"], None, "de"),
+    ]
+
+
+def test_algolia_has_a_synonym_for_a_set_and_for_each_input_of_a_rule():
+    batch = json.loads(text(["sofa, couch", "pc, laptop => pc, laptop, macbook"], "algolia"))
+    assert len({synonym.pop("objectID") for synonym in batch}) == 3
+    assert batch == [
+        {"type": "synonym", "synonyms": ["couch", "sofa"]},
+        {"type": "oneWaySynonym", "input": "laptop", "synonyms": ["pc", "macbook"]},
+        {"type": "oneWaySynonym", "input": "pc", "synonyms": ["laptop", "macbook"]},
+    ]
+
+
+def test_a_mined_two_way_rule_is_a_set_and_a_misspelling_is_never_shown():
+    volts, typo = ("18-volt", "18v"), Rule(("fridg",), ("fridg", "fridge"), mined=True)
+    source = [Rule(volts, volts, mined=True), typo, Rule(("hamer",), ("hamer", "hammer")), ["fridge", "icebox"]]
+    for format in FORMATS:
+        if format != "postgres-synonym":
+            assert set(volts) in [set(group.terms) for group in reread(source, format)[0].sets], format
+    labels = set(re.findall(r'skos:(\w+)Label "(.*)"', text(source, "skos")))
+    assert {label for label in labels if label[1] in ("fridg", "hamer", "hammer")} == {
+        ("hidden", "fridg"),
+        ("hidden", "hamer"),
+        ("pref", "hammer"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("concept", "iri"),
+    [
+        ("CHEBI:15377", "http://purl.obolibrary.org/obo/CHEBI_15377"),
+        ("NCBITaxon:9606", "http://purl.obolibrary.org/obo/NCBITaxon_9606"),
+        ("FBbt:00004729", "http://purl.obolibrary.org/obo/FBbt_00004729"),
+        ("http://example.org#c1", "http://example.org#c1"),
+        ("SKU:123", "urn:synet:SKU:123"),
+    ],
+)
+def test_skos_keeps_the_users_ids(concept, iri):
+    assert f"<{iri}> a skos:Concept" in text([SynonymSet(("one", "two"), concept=concept)], "skos")
 
 
 def test_only_new_labels_go_on_the_users_own_concepts():
@@ -132,7 +201,7 @@ def test_only_new_labels_go_on_the_users_own_concepts():
 @pytest.mark.parametrize("format", FORMATS)
 def test_only_our_own_files_are_replaced(tmp_path, format):
     path = tmp_path / f"out{FORMATS[format].ending}"
-    for source in ([*SENSES, ["TV", "telly"], "ipod => ipod, player"], [["sofa", "couch"]]):
+    for source in ([*SENSES, ["TV", "telly"], "ipod => ipod, player"], Thesaurus(), [["sofa", "couch"]]):
         write_synonyms(source, format, path)
     path.write_text("my own, notes\n")
     with pytest.raises(SynetError, match="synet did not write it"):
@@ -159,7 +228,7 @@ SIDES = st.lists(TERMS, min_size=2, max_size=4, unique=True).map(tuple)
 @pytest.mark.parametrize("format", [name for name in ENGINES if name != "wordnet"])
 @given(GROUPS)
 def test_a_term_of_one_sense_never_finds_another_sense(format, groups):
-    previewer = open_previewer([SynonymSet(tuple(terms), str(n)) for n, terms in enumerate(groups)], format)
+    previewer = open_previewer([SynonymSet(tuple(terms), str(n), given=()) for n, terms in enumerate(groups)], format)
     senses = {term: [terms for terms in groups if term in terms] for terms in groups for term in terms}
     for term, own in senses.items():
         for found in previewer.preview(term).finds if len(own) == 1 else ():
@@ -210,7 +279,10 @@ def test_the_export_command(cli, tmp_path):
         for line in cli("export", "-", "--format", "jsonl", stdin=source.read_text()).stdout.splitlines()
     ]
     assert [set(row) for row in rows] == [{"id", "terms"}, {"id", "terms"}, {"from", "to"}]
-    assert "'crane'" in cli("export", source, "-f", "solr", "-o", output, "--report", report).stderr
+    assert (
+        "'crane'"
+        in cli("export", source, "-f", "solr", "--ambiguous", "one-way", "-o", output, "--report", report).stderr
+    )
     assert {json.loads(line)["line"] for line in report.read_text().splitlines()} == {1, 2}
     assert cli("preview", output, "crane hire").stdout == "crane hire → (crane | heron | hoist) hire\n"
     assert "is the source" in cli("export", output, "-f", "solr", "-o", output, status=2).stderr

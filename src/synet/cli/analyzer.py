@@ -7,7 +7,9 @@ import typer
 if TYPE_CHECKING:
     from synet.engines import Analyzer
 
-ENGINES = "solr, elasticsearch, opensearch, meilisearch, typesense, postgres-synonym, postgres-thesaurus, querqy"
+ENGINES = (
+    "solr, elasticsearch, opensearch, meilisearch, typesense, algolia, postgres-synonym, postgres-thesaurus, querqy"
+)
 
 
 def analyzer_options(
@@ -17,6 +19,9 @@ def analyzer_options(
     stop_words: Annotated[
         str | None, typer.Option(help="Your analyzer's stop words: a file of them, or 'english'.")
     ] = None,
+    stops_last: Annotated[
+        bool, typer.Option("--stop-after-synonyms", help="Your analyzer removes stop words only after the synonyms.")
+    ] = False,
     tokenizer: Annotated[
         Literal["standard", "whitespace"], typer.Option(help="Your analyzer's tokenizer.")
     ] = "standard",
@@ -26,4 +31,6 @@ def analyzer_options(
     from synet.engines.analysis import Analyzer, read_stop_words
 
     stops = read_stop_words(stop_words) if stop_words else frozenset()
-    return Analyzer(stemmer, stops, tokenizer, fold_case=not keep_case, fold_accents=fold_accents)
+    return Analyzer(
+        stemmer, stops, tokenizer, fold_case=not keep_case, fold_accents=fold_accents, stops_last=stops_last
+    )

@@ -23,7 +23,7 @@ app = typer.Typer()
 Target = Annotated[str, typer.Option("--target", help=f"The engine: {ENGINES}.")]
 Ambiguous = Annotated[
     Literal["one-way", "two-way", "drop"] | None,
-    typer.Option(help="How to write a term that is in several sets.  [default: one-way, where the format can]"),
+    typer.Option(help="How to write every term that is in several sets.  [default: yours two-way, mined ones one-way]"),
 ]
 
 
@@ -36,7 +36,11 @@ def export(
     ambiguous: Ambiguous = None,
     phase: Annotated[Literal["search", "index"], typer.Option(help="When the engine applies the file.")] = "search",
     only_new: Annotated[bool, typer.Option("--only-new", help="Only what your own files did not have.")] = False,
-    limits: Annotated[bool, typer.Option(help="Cut to the size that every version of the engine takes.")] = True,
+    max_rules: Annotated[int | None, typer.Option(min=1, help="The rules that your engine holds.")] = None,
+    max_bytes: Annotated[int | None, typer.Option(min=1, help="The bytes of rules that your engine takes.")] = None,
+    limits: Annotated[bool, typer.Option(help="Cut mined rules, and then yours, to what the engine holds.")] = True,
+    boosts: Annotated[bool, typer.Option("--boosts", help="For Solr: write your weights, as term|0.8.")] = False,
+    locale: Annotated[str | None, typer.Option(help="For Typesense: the locale of the searched field.")] = None,
     report: Annotated[Path | None, typer.Option(help="List all that the format cannot hold, as JSON Lines.")] = None,
     *,
     analyzer: "Analyzer",
@@ -60,7 +64,11 @@ def export(
         ambiguous=ambiguous,
         phase=phase,
         only_new=only_new,
+        max_rules=max_rules,
+        max_bytes=max_bytes,
         limits=limits,
+        boosts=boosts,
+        locale=locale,
         force=force,
     )
     for line in summarise_losses(losses):

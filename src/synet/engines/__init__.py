@@ -1,19 +1,23 @@
 """Search engines: their analyzers, the rules that each one gets, and what a query then finds."""
 
 from synet.engines.analysis import Analyzer
-from synet.engines.losses import summarise_losses
+from synet.engines.export import Export, prepare
+from synet.engines.links import Link
+from synet.engines.losses import Loss, group_losses, summarise_losses
 from synet.engines.previewing import Preview, Previewer
 from synet.engines.table import FORMATS
-from synet.engines.writing import render_thesaurus, write_thesaurus
-from synet.formats.entries import Loss
+from synet.engines.writing import write_thesaurus
 
 __all__ = [
     "FORMATS",
     "Analyzer",
+    "Export",
+    "Link",
     "Loss",
     "Preview",
     "Previewer",
-    "render_thesaurus",
+    "group_losses",
+    "prepare",
     "summarise_losses",
     "write_thesaurus",
 ]

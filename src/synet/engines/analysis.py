@@ -1,14 +1,13 @@
 """A model of a search engine's analyzer: which terms it cannot tell apart, and which it cannot see at all."""
 
 import re
-from collections.abc import Callable
+import string
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, Literal
 
-from synet.core.errors import SynetError
 from synet.core.files import StrPath, open_text
-from synet.text.words import without_accents
+from synet.engines.stemming import stemmer
 
 Key = tuple[str, ...]
 """The tokens that an analyzer makes of a term."""
@@ -31,7 +30,7 @@ COMMON_WORDS = LUCENE_STOP_WORDS | frozenset(
 """English words that nearly every document holds, so that a rule through one of them floods the results."""
 
 _PLAIN = re.compile("[ 0-9A-Za-zÀ-ÖØ-öø-ɏΑ-ΡΣ-ωЀ-ҁ]*")
-_TELLING_SYMBOLS = re.compile(r"[+#*$%^=<>|~]|^\.\w")
+_TELLING_SYMBOLS = re.compile(r"""[+#*$%^=<>|~]|^\.\w|\d["'°″′”’]+$""")
 
 
 @cache
@@ -55,18 +54,13 @@ def _word_pattern() -> Any:
 
 
 @cache
-def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
-    import Stemmer
+def _fold_character(character: str) -> str:
+    """Tantivy has a port of Lucene's ASCII folding, which also turns ß into ss and leaves other scripts alone."""
+    from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-    if language == "english":
-        # Lucene's English stemmer is Porter's first one, and leaves the shortest words alone.
-        porter = Stemmer.Stemmer("porter").stemWord
-        return lambda words: [porter(word) if len(word) > 2 else word for word in words]
-    try:
-        return Stemmer.Stemmer(language).stemWords
-    except KeyError:
-        known = ", ".join(Stemmer.algorithms())
-        raise SynetError(f"There is no stemmer named '{language}'. Choose one of: {known}.") from None
+    if not character.isprintable():
+        return character
+    return "".join(TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).build().analyze(character))
 
 
 @dataclass(frozen=True)
@@ -74,36 +68,65 @@ class Analyzer:
     """What the engine does to text before it looks for synonyms. The default is Lucene's `standard` analyzer."""
 
     stemmer: str | None = None
-    """`english`, or another of Snowball's languages."""
+    """`english` (Porter's first), `porter2`, or another of Snowball's languages."""
     stop_words: frozenset[str] = field(default_factory=frozenset)
-    tokenizer: Literal["standard", "whitespace"] = "standard"
+    tokenizer: Literal["standard", "whitespace", "joining"] = "standard"
+    """`joining` is Typesense's: it splits at spaces and deletes other symbols, so that `e-mail` is `email`."""
     fold_case: bool = True
     fold_accents: bool = False
+    stops_last: bool = field(default=False, kw_only=True)
+    """Whether stop words are removed only after the synonyms, so that a rule can hold them."""
+    symbols: str = field(default="", kw_only=True)
+    """Those that the `joining` tokenizer keeps."""
+    separators: str = field(default="", kw_only=True)
+    """Those at which it splits."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "stop_words", frozenset(word.lower() for word in self.stop_words))
         if self.stemmer:
-            _stemmer(self.stemmer)
+            stemmer(self.stemmer)
 
     def words(self, text: str) -> list[str]:
         """The text's tokens, before stop words go and before stemming."""
+        is_ascii = text.isascii()
         if self.fold_case:
-            text = text.lower()
-        plain = self.tokenizer == "whitespace" or _PLAIN.fullmatch(text)
+            # Java lowers each character by itself: İ gains no dot, and Σ has no final form.
+            text = (text if is_ascii else text.replace("İ", "i").replace("Σ", "σ")).lower()
+        if self.tokenizer == "joining":
+            text = text.translate(self._joining)
+        plain = self.tokenizer != "standard" or _PLAIN.fullmatch(text)
         words = text.split() if plain else _word_pattern().findall(text)
-        return list(map(without_accents, words)) if self.fold_accents and not text.isascii() else words
+        if self.fold_accents and not is_ascii:
+            return [word if word.isascii() else "".join(map(_fold_character, word)) for word in words]
+        return words
 
     def key(self, text: str) -> Key:
         """The tokens that the engine indexes. Terms with the same key are one term to it."""
         words = self.words(text)
         if self.stop_words:
             words = [word for word in words if word not in self.stop_words]
-        return tuple(_stemmer(self.stemmer)(words) if self.stemmer else words)
+        return tuple(stemmer(self.stemmer)(words) if self.stemmer else words)
+
+    def rule_words(self, text: str) -> list[str]:
+        """The words that reach the synonym filter."""
+        return [word for word in self.words(text) if self.stops_last or word not in self.stop_words]
+
+    def rule_key(self, text: str) -> Key:
+        """The tokens by which a rule's input is matched: one for each of `rule_words`."""
+        if not self.stops_last:
+            return self.key(text)
+        words = self.words(text)
+        stems = stemmer(self.stemmer)(words) if self.stemmer else words
+        return tuple(word if word in self.stop_words else stem for word, stem in zip(words, stems, strict=True))
+
+    @cached_property
+    def _joining(self) -> dict[int, str | None]:
+        return {ord(c): " " if c in self.separators else None for c in string.punctuation if c not in self.symbols}
 
     @cached_property
     def common_keys(self) -> dict[Key, str]:
         """The common words, by their keys. With a stemmer, `one` has that of `on`."""
-        return {self.key(word): word for word in sorted(COMMON_WORDS)}
+        return {self.rule_key(word): word for word in sorted(COMMON_WORDS)}
 
     def loses_symbols(self, term: str) -> bool:
         """Whether symbols are all that tells the term from a plain word, as in `C++`, and the tokenizer drops them."""
@@ -119,9 +142,9 @@ def shortens(short: str, term: str) -> bool:
     return short[:1].lower() == term[:1].lower() and all(c in letters for c in short.lower() if c.isalnum())
 
 
-def read_stop_words(source: StrPath) -> frozenset[str]:
+def read_stop_words(source: StrPath, encoding: str | None = None) -> frozenset[str]:
     """Lucene's own list for `english`, or else a file of words, with `#` and `|` comments as in Solr's lists."""
     if str(source).strip("_") == "english":
         return LUCENE_STOP_WORDS
-    with open_text(source) as stream:
+    with open_text(source, encoding=encoding) as stream:
         return frozenset(re.sub(r"[#|].*", "", stream.read()).replace(",", " ").split())

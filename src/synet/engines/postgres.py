@@ -1,96 +1,153 @@
-"""PostgreSQL's synonym and thesaurus dictionaries. Both replace every term of a sense by one of them."""
+"""PostgreSQL's synonym and thesaurus dictionaries. Both replace a sense's terms by one, in documents and queries."""
 
 import re
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from synet.engines.analysis import POSTGRES_STOP_WORDS, Analyzer, Key
-from synet.engines.plan import Export, Link, Refusal
+from synet.engines.analysis import LUCENE_STOP_WORDS, POSTGRES_STOP_WORDS, Analyzer, Key
+from synet.engines.draft import Draft
+from synet.engines.fitting import two_way_only
+from synet.engines.links import Inputs, Link, coalesce
+from synet.engines.plan import Refusal
 from synet.engines.target import Target
 from synet.formats.entries import SIGNATURE
 from synet.formats.postgres import PARSER_WORD, parser_tokens
-from synet.records import Rule, SynonymSet
+from synet.records import Rule
 
+REPLACEMENT_WORDS = 100
 _ODD_TOKEN = re.compile(r"\w[./@]\w|-\d|[<>\\]|[^\x00-\u024f\u2000-\u206f\w]")
+_STOP_REMEDY = "a subdictionary without stop words can hold it: see --stop-after-synonyms"
 
 
-def check_phrase(term: str, analyzer: Analyzer) -> Refusal | None:
+def _with_snowball(given: Analyzer) -> Analyzer:
+    """`english_stem` is Porter's second stemmer."""
+    return replace(given, stemmer="porter2") if given.stemmer == "english" else given
+
+
+def _subdictionary(given: Analyzer) -> Analyzer:
+    """`english_stem` with its own stop words, unless the user describes another."""
+    own = _with_snowball(given)
+    if own.stemmer in (None, "porter2") and own.stop_words in (frozenset(), LUCENE_STOP_WORDS):
+        own = replace(own, stemmer="porter2", stop_words=POSTGRES_STOP_WORDS)
+    return replace(own, stop_words=frozenset(), stops_last=False) if own.stops_last else own
+
+
+def _check_phrase(term: str, analyzer: Analyzer, strict: bool) -> Refusal | None:
     """A dictionary sees only the words that PostgreSQL's parser hands to it."""
     words = PARSER_WORD.findall(term.lower())
     if _ODD_TOKEN.search(term) or not words:
         return "syntax", "PostgreSQL's parser does not read it as plain words"
-    if words[0] in analyzer.stop_words:
-        return "stop-word", f"a thesaurus phrase that begins with the stop word '{words[0]}' would match any stop word"
+    if edge := next((word for word in (words[0], words[-1]) if word in analyzer.stop_words), None):
+        return "stop-word", f"the stop word '{edge}' at its edge would match any stop word; {_STOP_REMEDY}"
     return None
 
 
-def check_word(term: str, analyzer: Analyzer) -> Refusal | None:
-    """A synonym dictionary holds single words."""
+def _check_word(term: str, analyzer: Analyzer, strict: bool) -> Refusal | None:
     if not term.isalnum():
         return "phrase", "a synonym dictionary holds single words; --format postgres-thesaurus holds phrases"
-    return check_phrase(term, analyzer)
+    return _check_phrase(term, analyzer, strict)
 
 
-def replacement_groups(export: Export) -> Iterator[list[str]]:
-    """The groups of terms to replace by one term. No term is in two."""
+def _fit(draft: Draft, links: list[Link]) -> list[Link]:
+    """A term has one replacement. So it stays in one mined set, and the user's sets that share it become one."""
     taken: set[Key] = set()
-    for link in export.links():
-        if isinstance(link.entry, Rule) or not link.mutual:
-            export.lose("one-way-rule", link.inputs, "Left out: a dictionary has no one-way rules.", link.entry)
-            continue
-        keys = {term: export.analyzer.key(term) for term in link.inputs}
-        terms = [term for term, key in keys.items() if key not in taken]
-        if lost := [term for term in keys if term not in terms]:
-            export.lose("ambiguous-dropped", lost, "Left out of this set: a term has one replacement.", link.entry)
-        if len({term.lower() for term in terms}) > 1:
-            taken.update(keys[term] for term in terms)
-            yield terms
+    kept = []
+    for link in two_way_only(draft, links, "a dictionary"):
+        if link.mined and not isinstance(link.entry, Rule):
+            if lost := [term for term in link.inputs if draft.key(term) in taken]:
+                reason = "Left out of this set: a term has one replacement."
+                draft.lose("ambiguous-dropped", lost, reason, link.entry, mined=True)
+                terms = tuple(term for term in link.inputs if term not in lost)
+                link = link._replace(inputs=terms, outputs=terms)
+            taken.update(map(draft.key, link.inputs) if link.inputs[1:] else ())
+        if len({term.lower() for term in link.inputs}) > 1:
+            kept.append(link)
+    return [_join(draft, family) for family in _families(draft, coalesce(kept))]
 
 
-def write_synonym_dictionary(export: Export) -> Iterator[str]:
+def _families(draft: Draft, links: list[Link]) -> Iterator[list[Link]]:
+    """The links that shared terms tie together."""
+    unseen, seen = Inputs(links, draft.key).links, set()
+    for first in links:
+        family, waiting = [], [first]
+        while waiting:
+            if id(link := waiting.pop()) not in seen:
+                seen.add(id(link))
+                family.append(link)
+                waiting += [other for term in link.inputs for other in unseen.pop(draft.key(term), ())]
+        if family:
+            yield family
+
+
+def _join(draft: Draft, family: list[Link]) -> Link:
+    counts = Counter(term for link in family for term in link.inputs)
+    terms, given = tuple(counts), [link for link in family if not link.mined]
+    if given[1:] and len(terms) > max(len(link.inputs) for link in family):
+        reason = (
+            f"A term has one replacement, so its sets became one of {len(terms):,} terms, which all find each other."
+        )
+        shared = [term for term in terms if counts[term] > 1] or terms
+        draft.lose("joined", shared, f"{reason} To leave it out instead, use --ambiguous drop.", given[0].entry)
+    return (given or family)[0]._replace(inputs=terms, outputs=terms)
+
+
+def _write_synonyms(draft: Draft, links: list[Link]) -> Iterator[str]:
     """`NAME.syn`. Its output is not stemmed, so under a stemmer each word's regular inflections are listed too."""
-    analyzer = export.analyzer
     lines: set[tuple[str, str]] = set()
-    for terms in replacement_groups(export):
-        words = dict.fromkeys(term.lower() for term in terms)
-        for word in list(words) if analyzer.stemmer else ():
-            forms = [
-                word + "s",
-                word + "es",
-                word + "ed",
-                word + "ing",
-                word + "d",
-                word[:-1] + "ies",
-                word[:-1] + "ing",
-            ]
-            words |= {form: None for form in forms if analyzer.key(form) == analyzer.key(word)}
-        lines.update((terms[0].lower(), word) for word in words)
+    for link in links:
+        words = dict.fromkeys(term.lower() for term in link.inputs)
+        for word in list(words) if draft.analyzer.stemmer else ():
+            forms = [word + ending for ending in ("s", "es", "ed", "ing", "d")] + [word[:-1] + "ies", word[:-1] + "ing"]
+            words |= {form: None for form in forms if draft.key(form) == draft.key(word)}
+        lines.update((link.inputs[0].lower(), word) for word in words)
     return (f"{word} {replacement}\n" for replacement, word in sorted(lines))
 
 
-def write_thesaurus(export: Export) -> Iterator[str]:
-    """`NAME.ths`. The longest term is the replacement, so that its single words can still be searched for."""
-    stop_words = export.analyzer.stop_words
+def _write_thesaurus(draft: Draft, links: list[Link]) -> Iterator[str]:
+    """`NAME.ths`."""
     yield SIGNATURE + "\n"
-    for terms in replacement_groups(export):
-        phrases = {term: parser_tokens(term) for term in terms}
-        indexed = max(([word for word in words if word not in stop_words] for words in phrases.values()), key=len)
-        for term, words in phrases.items():
-            sample = " ".join("?" if word in stop_words else word for word in words)
+    for link, indexed in zip(links, _replacements(draft, links), strict=True):
+        for term in link.inputs:
+            sample = " ".join("?" if word in draft.analyzer.stop_words else word for word in parser_tokens(term))
             yield f"# term: {term}\n" * (sample != term.lower()) + f"{sample} : {' '.join(indexed)}\n"
 
 
-def _loaded(export: Export) -> list[Link]:
-    return [Link(tuple(terms), tuple(terms), SynonymSet(())) for terms in replacement_groups(export)]
+def _replacements(draft: Draft, links: list[Link]) -> Iterator[list[str]]:
+    """What stands for each link's terms: the longest of them, so that its single words can still be searched for.
+
+    A phrase would hide the terms in it from every search. Where one side is the user's, their replacements join it.
+    """
+    stops, inputs = draft.analyzer.stop_words, Inputs(links, draft.key)
+    own, inner = {}, {}
+    for link in links:
+        parts = (part for term in link.inputs for part in inputs.inside(draft.key(term)))
+        inner[id(link)] = [one for *_, one in parts if one is not link and not (one.mined and link.mined)]
+        longest = max(([word for word in parser_tokens(term) if word not in stops] for term in link.inputs), key=len)
+        replaced = {draft.key(term) for one in inner[id(link)] for term in one.inputs}
+        own[id(link)] = [word for word in longest if draft.key(word) not in replaced] or longest
+    for link in links:
+        words, reached, waiting = list(own[id(link)]), {id(link)}, deque(inner[id(link)])
+        while waiting and len(words) < REPLACEMENT_WORDS:
+            if id(other := waiting.popleft()) not in reached:
+                reached.add(id(other))
+                words += [word for word in own[id(other)] if word not in words]
+                waiting += inner[id(other)]
+        if any(id(other) not in reached for other in waiting):
+            reason = f"Some words in it may not find it: it is replaced by {REPLACEMENT_WORDS} words at most."
+            draft.lose("limit", link.inputs, reason, link.entry, link.mined)
+        yield words
 
 
-def _english_stem(given: Analyzer) -> Analyzer:
-    return (
-        given
-        if given.stemmer or given.stop_words
-        else replace(given, stemmer="english", stop_words=POSTGRES_STOP_WORDS)
-    )
-
-
-POSTGRES_SYNONYM = Target(write_synonym_dictionary, ".syn", None, ("drop",), check_word, loaded=_loaded)
-POSTGRES_THESAURUS = Target(write_thesaurus, ".ths", SIGNATURE, ("drop",), check_phrase, _english_stem, _loaded)
+SYNONYM_DICTIONARY = Target(
+    render=_write_synonyms, ending=".syn", ambiguous=("drop",), analyzer=_with_snowball, check=_check_word, fit=_fit
+)
+THESAURUS = Target(
+    render=_write_thesaurus,
+    ending=".ths",
+    mark=SIGNATURE,
+    ambiguous=("drop",),
+    analyzer=_subdictionary,
+    check=_check_phrase,
+    fit=_fit,
+)

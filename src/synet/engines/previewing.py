@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from synet.core.errors import SynetError
-from synet.engines.analysis import Key
-from synet.engines.plan import Export, Link
-from synet.engines.table import FORMATS, format_name
-from synet.engines.writing import prepare
-from synet.formats import read_synonyms
-from synet.formats.entries import Loss
+from synet.engines.export import prepare
+from synet.engines.links import Inputs, Link, links_as_written
+from synet.engines.losses import Loss
+from synet.engines.lucene import REWORDINGS
 from synet.records import Thesaurus
 
 
@@ -37,47 +37,46 @@ class Preview:
 
 
 class Previewer:
-    """An export, planned once, to try queries against. It takes the options of `write_synonyms`.
+    """An export, planned once, to try queries against. It takes the options of `synet.write_synonyms`.
 
     With `as_written` the entries are taken as they stand, as by an engine that loads the source itself.
     """
 
     def __init__(self, thesaurus: Thesaurus, format: str = "solr", *, as_written: bool = False, **options: Any) -> None:
-        format = format_name(format)
-        if not FORMATS[format].ambiguous:
+        self.export = export = prepare(thesaurus, format, as_written=as_written, **options)
+        if not export.target.ambiguous:
             raise SynetError(f"{format} is not a search engine's format. Choose one such as solr or meilisearch.")
-        export = prepare(read_synonyms(thesaurus), format, **options)
-        self.analyzer, self._adds = export.analyzer, FORMATS[format].adds
-        self._links: dict[Key, list[Link]] = defaultdict(list)
-        for link in _written_links(export) if as_written else FORMATS[format].loaded(export):
-            for key in {self.analyzer.key(term) for term in link.inputs}:
-                self._links[key].append(link)
-        self._longest = max(map(len, self._links), default=1)
-        self._losses: dict[str, list[Loss]] = defaultdict(list)
-        for loss in export.losses:
-            for term in loss.terms:
-                self._losses[term.lower()].append(loss)
+        self.analyzer = export.analyzer
+        links = links_as_written(export.thesaurus) if as_written else export.links
+        self._inputs = Inputs(links, self.analyzer.rule_key)
 
     def parts(self, query: str) -> Iterator[Part]:
         """The query as Lucene rewrites it: left to right, the longest input first, and no output read again."""
-        words = [word for word in self.analyzer.words(query) if word not in self.analyzer.stop_words]
-        keys, start = self.analyzer.key(query), 0
+        analyzer, inputs, adds = self.analyzer, self._inputs, self.export.target.adds
+        words, keys, start = analyzer.rule_words(query), analyzer.rule_key(query), 0
         while start < len(words):
-            ends = range(min(len(words), start + self._longest), start, -1)
-            end = next((end for end in ends if keys[start:end] in self._links), start + 1)
-            text, links = " ".join(words[start:end]), tuple(self._links.get(keys[start:end], ()))
-            terms = [text] * (self._adds or not links) + [term for link in links for term in link.outputs]
-            yield Part(text, tuple({self.analyzer.key(term): term for term in terms}.values()), links)
+            ends = range(min(len(words), start + inputs.longest), start, -1)
+            end = next((end for end in ends if keys[start:end] in inputs.links), start + 1)
+            text, links = " ".join(words[start:end]), tuple(inputs.links.get(keys[start:end], ()))
+            terms = [text] * (adds or not links) + [term for link in links for term in link.outputs]
+            if adds:
+                terms += islice(inputs.rewordings(words[start:end], inputs.inside(keys[start:end])), REWORDINGS)
+            if links or text not in analyzer.stop_words:
+                yield Part(text, tuple({analyzer.key(term): term for term in terms}.values()), links)
             start = end
 
     def preview(self, query: str) -> Preview:
         """What this query finds."""
         parts, key = tuple(self.parts(query)), self.analyzer.key
         finds = dict.fromkeys(term for part in parts for term in part.terms if key(term) != key(part.text))
-        texts = dict.fromkeys([query.lower().strip(), *(part.text.lower() for part in parts)])
-        return Preview(query, tuple(finds), parts, tuple(loss for t in texts for loss in self._losses.get(t, ())))
+        texts = [query.strip(), *(part.text for part in parts)]
+        losses = dict.fromkeys(loss for text in texts for loss in self._losses.get(text.lower(), ()))
+        return Preview(query, tuple(finds), parts, tuple(losses))
 
-
-def _written_links(export: Export) -> list[Link]:
-    sets = [Link(group.terms, group.terms, group) for group in export.thesaurus.sets]
-    return sets + [Link(rule.inputs, rule.outputs, rule) for rule in export.thesaurus.rules if rule.phase == "search"]
+    @cached_property
+    def _losses(self) -> dict[str, list[Loss]]:
+        by_term = defaultdict(list)
+        for loss in self.export.losses:
+            for term in loss.terms:
+                by_term[term.lower()].append(loss)
+        return by_term

@@ -1,31 +1,45 @@
-"""Solr: `synonyms.txt`, whose rules are also those of Elasticsearch and OpenSearch."""
+"""Solr: `synonyms.txt`."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from synet.engines.analysis import Analyzer
-from synet.engines.plan import Export, Link, Refusal
+from synet.engines.draft import Draft
+from synet.engines.fitting import cut_to_bytes
+from synet.engines.links import Link
+from synet.engines.lucene import check_term, fit_links, spell_rule
 from synet.engines.target import Target
 from synet.formats.entries import SIGNATURE
-from synet.formats.solr import spell_terms
+
+CLOUD_BYTES = 1_000_000
+"""ZooKeeper, which keeps SolrCloud's files, takes a little more by default."""
 
 
-def check_term(term: str, analyzer: Analyzer) -> Refusal | None:
-    """Lucene refuses a phrase from which a stop word leaves a hole, and silently cuts one that ends in a stop word."""
-    if analyzer.stop_words and (stops := [word for word in analyzer.words(term) if word in analyzer.stop_words]):
-        return "stop-word", f"it holds the stop word '{stops[0]}'; put the stop filter after the synonym filter"
-    return None
+def _heading(draft: Draft) -> str:
+    return f"{SIGNATURE} Apply these rules at {draft.phase} time only.\n"
 
 
-def spell_rule(link: Link) -> str:
-    """A link as one Solr rule."""
-    return spell_terms(link.inputs) if link.mutual else f"{spell_terms(link.inputs)} => {spell_terms(link.outputs)}"
+def _line(draft: Draft, link: Link) -> str:
+    """A weight goes on the right alone: on the left it would be part of the word that a query must match."""
+    if draft.boosts and (weights := dict(link.entry.weights)):
+        link = link._replace(outputs=tuple(f"{t}|{weights[t]:g}" if t in weights else t for t in link.outputs))
+    return spell_rule(link) + "\n"
 
 
-def write_solr(export: Export) -> Iterator[str]:
-    """`synonyms.txt`."""
-    yield f"{SIGNATURE} It will replace edits made here. Apply these rules at {export.phase} time only.\n"
-    for link in export.links():
-        yield spell_rule(link) + "\n"
+def _fit(draft: Draft, links: list[Link]) -> list[Link]:
+    return cut_to_bytes(draft, fit_links(draft, links), len(_heading(draft)), partial(_line, draft))
 
 
-SOLR = Target(write_solr, ".txt", SIGNATURE, check=check_term)
+def _write(draft: Draft, links: list[Link]) -> Iterator[str]:
+    yield _heading(draft)
+    yield from map(partial(_line, draft), links)
+
+
+SOLR = Target(
+    render=_write,
+    ending=".txt",
+    mark=SIGNATURE,
+    check=check_term,
+    fit=_fit,
+    weighs=lambda draft: draft.boosts,
+    usual_bytes=(CLOUD_BYTES, "SolrCloud"),
+)

@@ -1,7 +1,18 @@
 """The engines and other formats that synet writes. To add one, give its `Target` a line here."""
 
 from synet.core.errors import SynetError
-from synet.engines import elasticsearch, meilisearch, opensearch, postgres, querqy, solr, typesense, whole, wordnet
+from synet.engines import (
+    algolia,
+    elasticsearch,
+    meilisearch,
+    opensearch,
+    postgres,
+    querqy,
+    solr,
+    typesense,
+    whole,
+    wordnet,
+)
 
 FORMATS = {
     "solr": solr.SOLR,
@@ -9,8 +20,9 @@ FORMATS = {
     "opensearch": opensearch.OPENSEARCH,
     "meilisearch": meilisearch.MEILISEARCH,
     "typesense": typesense.TYPESENSE,
-    "postgres-synonym": postgres.POSTGRES_SYNONYM,
-    "postgres-thesaurus": postgres.POSTGRES_THESAURUS,
+    "algolia": algolia.ALGOLIA,
+    "postgres-synonym": postgres.SYNONYM_DICTIONARY,
+    "postgres-thesaurus": postgres.THESAURUS,
     "querqy": querqy.QUERQY,
     "wordnet": wordnet.WORDNET,
     "skos": whole.SKOS,

@@ -1,27 +1,38 @@
-"""What synet needs to know of an engine, or of another format that it writes."""
+"""The protocol of an engine: what synet must know to write its rules, and to say what a query will find there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from synet.engines.analysis import Analyzer
-from synet.engines.plan import Ambiguous, Check, Export, Link
+from synet.engines.draft import Draft
+from synet.engines.links import Link
+from synet.engines.plan import Check
+from synet.engines.senses import Ambiguous
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Target:
-    """A format that we write."""
+    """A search engine, or another format that we write."""
 
-    write: Callable[[Export], Iterator[str]]
+    render: Callable[[Draft, list[Link]], Iterable[str] | bytes]
+    """The export's content, given the links that `fit` left."""
     ending: str
-    mark: str | None
+    mark: str | None = None
     """Text near the start of every such file of ours. Some formats have no room for one."""
     ambiguous: tuple[Ambiguous, ...] = ("one-way", "two-way", "drop")
     """What it can do with a term of several senses, the default first. Empty for a format that holds whole sets."""
-    check: Check = lambda term, analyzer: None
-    """Its own objection to a term."""
     analyzer: Callable[[Analyzer], Analyzer] = lambda given: given
     """The engine's analyzer, given what the user said of it."""
-    loaded: Callable[[Export], list[Link]] = Export.links
-    """The links that are left once its limits have been applied."""
+    check: Check = lambda term, analyzer, strict: None
+    fit: Callable[[Draft, list[Link]], list[Link]] = lambda draft, links: links
+    """The planned links as the engine will hold them, within its limits. The file and the preview both show these."""
     adds: bool = False
-    """Whether it keeps a query's own term, whatever the rule says."""
+    """Whether every rule that matches adds to the query. Otherwise the longest input is replaced, as in Lucene."""
+    weighs: Callable[[Draft], bool] = lambda draft: False
+    """Whether the weights that the user gave are written."""
+    usual_bytes: tuple[int, str] | None = None
+    """A size past which some installations refuse the export, and which those are. It is not cut unless asked."""
+
+    def write(self, export: object) -> list[str]:
+        """Only until the audit asks for `prepare(…, as_written=True).losses`."""
+        return []

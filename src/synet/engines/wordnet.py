@@ -3,21 +3,25 @@
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 
-from synet.engines.plan import Export, Link
-from synet.engines.solr import check_term
+from synet.engines.draft import Draft
+from synet.engines.fitting import two_way_only
+from synet.engines.links import Link
+from synet.engines.lucene import check_term, fit_links
 from synet.engines.target import Target
 from synet.formats.entries import id_of
-from synet.records import SynonymSet, Thesaurus
 
 
-def write_wordnet(export: Export) -> Iterator[str]:
-    """Prolog facts as Lucene reads them: nine-digit ids, each synset in one run of lines, and nothing else."""
-    for rule in export.thesaurus.rules:
-        export.lose("one-way-rule", rule.inputs, "Left out: WordNet has no one-way rules.", rule)
+def _fit(draft: Draft, links: list[Link]) -> list[Link]:
+    """A synset goes both ways. So then do a phrase and its rewordings, and no term keeps its edge stop words."""
+    fitted = fit_links(draft, two_way_only(draft, links, "WordNet"))
+    return [link._replace(inputs=link.outputs) for link in fitted if link.mutual or not link.mined]
+
+
+def _write(draft: Draft, links: list[Link]) -> Iterator[str]:
+    """Nine-digit ids, each synset in one run of lines, and nothing else."""
     synsets: dict[int, tuple[str, ...]] = {}
-    for link in replace(export, thesaurus=Thesaurus(export.thesaurus.sets)).links():
+    for link in links:
         own = getattr(link.entry, "concept", None) or id_of(link.entry)
         synset = int(own) if re.fullmatch("[1-4][0-9]{8}", own) else 10**8 + zlib.crc32(own.encode()) % (99 * 10**6)
         while synset in synsets:
@@ -29,8 +33,4 @@ def write_wordnet(export: Export) -> Iterator[str]:
             yield f"s({synset},{number},'{word}',{'nnvarn'[synset // 10**8]},1,0).\n"
 
 
-def _loaded(export: Export) -> list[Link]:
-    return [link for link in export.links() if isinstance(link.entry, SynonymSet)]
-
-
-WORDNET = Target(write_wordnet, ".pl", None, ("two-way", "drop"), check_term, loaded=_loaded)
+WORDNET = Target(render=_write, ending=".pl", ambiguous=("two-way", "drop"), check=check_term, fit=_fit)

@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from synet.core.errors import InputError
-from synet.formats.entries import SIGNATURE, Concept, Entry, Reading, id_of
+from synet.core.files import suffix
+from synet.formats.entries import SIGNATURE, Concept, Entry, Reading, id_of, in_order
 from synet.formats.structured import dump
-from synet.records import SynonymSet, Thesaurus
+from synet.records import Rule, SynonymSet
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 _XL = "http://www.w3.org/2008/05/skos-xl#"
@@ -19,7 +21,10 @@ _OBO = "http://purl.obolibrary.org/obo/"
 _OURS = "urn:synet:"
 _LABELS = {space + label for space in (SKOS, _XL) for label in ("prefLabel", "altLabel", "hiddenLabel")}
 _NO_CONCEPTS = {SKOS + kind for kind in ("ConceptScheme", "Collection", "OrderedCollection")}
-_IRI = re.compile(r'(https?://[\w.\-]+(:\d+)?/|urn:)[^\s<>"{}|\\^`#]*(#[^\s<>"{}|\\^`#]*)?')
+_IRI = re.compile(r'([a-z][a-z\d+.\-]*://[\w.\-]+(:\d+)?(?=[/?#]|$)|urn:)[^\s<>"{}|\\^`#]*(#[^\s<>"{}|\\^`#]*)?')
+_CURIE = re.compile(r"[A-Za-z][A-Za-z\d_]*:\w+", re.ASCII)
+_OBO_ID = re.compile(r"[A-Z][A-Za-z]*:\d{7,9}|(CHEBI|DOID|EMAPA|FMA|MOD|MPATH|NCBITaxon|NCIT|PR):[A-Z\d]+")
+"""Most OBO ontologies pad their numbers to seven digits or more. These well-known ones do not."""
 
 
 def read_skos(text: str, reading: Reading) -> Iterator[Entry]:
@@ -77,15 +82,35 @@ def _iri(group: SynonymSet) -> str:
     own = group.concept or id_of(group)
     if _IRI.fullmatch(own):
         return own
-    if re.fullmatch(r"[A-Z]+:\d{7}", own):
+    if _OBO_ID.fullmatch(own) or (suffix(group.source) == ".obo" and _CURIE.fullmatch(own)):
         return _OBO + own.replace(":", "_")
     return _OURS + quote(own, safe=":")
 
 
-def write_skos(thesaurus: Thesaurus, only_new: bool) -> Iterator[str]:
+def with_hidden_labels(sets: Sequence[SynonymSet], rules: Iterable[Rule]) -> list[SynonymSet]:
+    """The sets, with each rule's inputs as hidden labels of the concepts that it leads to. A lone term becomes one."""
+    leading: dict[str, dict[str, None]] = defaultdict(dict)
+    for rule in rules:
+        for term in rule.outputs:
+            if term not in rule.inputs:
+                leading[term].update(dict.fromkeys(rule.inputs))
+    homeless = sorted(leading.keys() - {term for group in sets for term in group.terms})
+    labelled = []
+    for group in [*sets, *(SynonymSet((term,), new=(term,)) for term in homeless)]:
+        hidden = in_order({other for term in group.terms for other in leading.get(term, ())} - set(group.terms))
+        roles = (*group.roles, *((term, "", "hidden") for term in hidden))
+        labelled.append(
+            replace(group, id=id_of(group), terms=group.terms + hidden, new=group.new + hidden, roles=roles)
+        )
+    return labelled
+
+
+def write_skos(sets: Iterable[SynonymSet], only_new: bool) -> Iterator[str]:
     """Turtle. With `only_new`, the user's concepts get just their new labels, to be added to their own graph."""
     yield f"{SIGNATURE}\n@prefix skos: <{SKOS}> .\n"
-    for group in thesaurus.sets:
+    for group in sets:
+        if only_new and not group.new:
+            continue
         addition = only_new and group.concept is not None
         statements = [] if addition else ["a skos:Concept"]
         statements += _label_statements(group, group.new if addition else group.terms, addition)
@@ -96,14 +121,19 @@ def _label_statements(group: SynonymSet, terms: tuple[str, ...], addition: bool)
     tags = defaultdict(list)
     for term, language in group.languages:
         if re.fullmatch(r"[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8})*", language):
-            tags[term].append("@" + language.replace("_", "-"))
+            tags[term].append(language)
     # A new label takes the concept's language, where it has only one.
     used = {tag for some in tags.values() for tag in some}
     default = list(used) if len(used) == 1 else [""]
-    preferred = () if addition else group.preferred or terms[:1]
+    roles = {(term, language): role for term, language, role in group.roles}
+    hidden = {term for term, _, role in group.roles if role == "hidden"}
+    preferred = () if addition else group.preferred or [term for term in terms if term not in hidden][:1]
     taken = set()
     for term in terms:
         for tag in tags.get(term) or (default if term in group.new else [""]):
-            first = term in preferred and tag.lower() not in taken
-            taken.add(tag.lower() if first else None)
-            yield f"skos:{'prefLabel' if first else 'altLabel'} {dump(term)}{tag}"
+            role = roles.get((term, tag if term in tags else ""))
+            if not role and term in preferred and tag.lower() not in taken:
+                role = "preferred"
+                taken.add(tag.lower())
+            label = {"preferred": "prefLabel", "hidden": "hiddenLabel"}.get(role or "", "altLabel")
+            yield f"skos:{label} {dump(term)}{'@' * bool(tag)}{tag.replace('_', '-')}"

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from synet.core.files import StrPath
-from synet.engines import Loss, Preview, Previewer, render_thesaurus, write_thesaurus
+from synet.engines import Loss, Preview, Previewer, prepare, write_thesaurus
 from synet.shipping.opening import as_project, read_source
 
 
@@ -16,11 +16,15 @@ def write_synonyms(
     `thesaurus` is a `Thesaurus`, a project's folder, or anything that `read_synonyms` reads. The options:
 
     - `analyzer`: the engine's tokenizer, stop words and stemmer. Terms that it analyses alike count as one.
-    - `ambiguous`: `one-way`, `two-way` or `drop`, for a term that is in several sets.
+    - `ambiguous`: `one-way`, `two-way` or `drop`, for every term that is in several sets. Without it the user's own
+      pairs go both ways, and only mined ones are one-way.
     - `phase`: `search` for the sets and search-time rules, `index` for the index-time rules.
-    - `only_new`: only the sets that gained terms; in SKOS and tables, only the new labels.
-    - `limits`: false to write more than older versions of Elasticsearch and Meilisearch take.
-    - `weights`: the probability of each pair of terms, for Querqy. A project has its own.
+    - `only_new`: only the sets that gained terms, and mined rules; in SKOS and tables, only the new labels.
+    - `max_rules`, `max_bytes`: what your engine holds. Mined rules are cut to fit, and the user's only after them.
+    - `limits`: false to cut nothing for size.
+    - `boosts`: for Solr, write the user's weights as `term|0.8`.
+    - `locale`: for Typesense, that of the searched field.
+    - `weights`: the probability of each mined pair, most useful first, for Querqy and for cuts. A project has its own.
     """
     options.setdefault("weights", partial(_project_weights, thesaurus))
     return write_thesaurus(read_source(thesaurus), format, path, force=force, **options)
@@ -29,7 +33,8 @@ def write_synonyms(
 def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
     """What `write_synonyms` would write, and what it would return."""
     options.setdefault("weights", partial(_project_weights, thesaurus))
-    return render_thesaurus(read_source(thesaurus), format, **options)
+    export = prepare(read_source(thesaurus), format, **options)
+    return export.content, export.losses
 
 
 def previewer(thesaurus: Any, format: str = "solr", **options: Any) -> Previewer:
