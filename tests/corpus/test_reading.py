@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from xopen import xopen
 
 from synet import SynetError
-from synet.corpus import build_corpus, readers
+from synet.corpus import build_corpus
+from synet.corpus.readers import files, pieces
 
 TEXTS = ["The café serves crème brûlée, and tea.", "A sofa is a long seat. It has cushions."]
 SENTENCES = ["The café serves crème brûlée, and tea.", "A sofa is a long seat.", "It has cushions."]
@@ -115,7 +116,7 @@ def test_language(text, language, tmp_path):
         ("a.txt.bz2", bz2.compress(b"Some words. " * 999)[:40], "truncated"),
         ("a.txt.xz", lzma.compress(b"Some words. " * 999)[:60], "truncated"),
         ("a.jsonl", b'{"text": "Whole."}\n{"text": "Cut', "line 2: this is not valid JSON"),
-        ("a.parquet", b"PAR1 and no more", "not a whole Parquet file"),
+        ("a.parquet", b"PAR1 and no more", "the file is damaged"),
     ],
 )
 def test_bad_files_are_named_with_their_cause(name, content, message, tmp_path):
@@ -136,7 +137,7 @@ def test_a_missing_column_lists_the_others(tmp_path):
 
 
 def test_a_record_past_the_limit_is_refused_but_a_long_line_of_text_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(readers, "MAX_RECORD", 1 << 20)
+    monkeypatch.setattr(pieces, "MAX_RECORD", 1 << 20)
     words = " ".join(f"w{n}" for n in range(300_000))
     (tmp_path / "a.txt").write_text(words)
     (tmp_path / "a.jsonl").write_text(json.dumps({"text": words}))
@@ -151,8 +152,8 @@ def test_only_new_files_are_read(tmp_path, monkeypatch):
     (docs / "a.txt").write_text(TEXTS[0], encoding="utf-8")
     build_corpus(docs, tmp_path / "corpus")
     (docs / "b.txt").write_text(TEXTS[1])
-    opened, open_text = [], readers.open_text
-    monkeypatch.setattr(readers, "open_text", lambda path, **k: opened.append(path.name) or open_text(path))
+    opened, open_text = [], files.open_text
+    monkeypatch.setattr(files, "open_text", lambda path, **k: opened.append(path.name) or open_text(path))
     assert sentences(docs, tmp_path) == SENTENCES
     assert opened == ["b.txt"]
     (docs / "a.txt").unlink()

@@ -19,7 +19,7 @@ from synet.core.workers import run_jobs
 from synet.corpus.documents import Document
 from synet.corpus.index import Corpus
 from synet.corpus.merging import MERGED, merge_shards
-from synet.corpus.readers.reading import Reading, Report
+from synet.corpus.readers import Reading, Report
 from synet.corpus.shards import write_shard
 from synet.corpus.sources import File, Source, split_sources
 

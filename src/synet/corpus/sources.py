@@ -11,9 +11,8 @@ from synet.core.files import StrPath, suffix
 from synet.core.layout import is_project
 from synet.core.progress import note
 from synet.corpus.documents import Document
-from synet.corpus.readers import SUFFIXES, read_file
-from synet.corpus.readers.reading import Reading, Report
-from synet.corpus.readers.records import read_records
+from synet.corpus.readers import SUFFIXES, Reading, Report, is_hidden, read_file
+from synet.corpus.readers.records import field_text, read_records
 
 Source = StrPath | Iterable[Any]
 """A path, a data frame, an iterable of texts or of records, or a list of any of those."""
@@ -101,10 +100,6 @@ def _walk(folder: Path, report: Report) -> Iterator[Path]:
                 report.faults.append(f"Skipped {path}: it is a broken link, a device, or not yours to read.")
 
 
-def is_hidden(name: str) -> bool:
-    return name.startswith(".")
-
-
 def _from_memory(source: Any, reading: Reading) -> Iterator[tuple[str, Any]]:
     if hasattr(source, "iter_rows"):
         source = source.iter_rows(named=True)
@@ -115,7 +110,7 @@ def _from_memory(source: Any, reading: Reading) -> Iterator[tuple[str, Any]]:
         if isinstance(item, Document | Mapping):
             yield place, item
         elif isinstance(item, str):
-            yield place, Document(place, item)
+            yield place, Document(place, field_text(item))
         elif isinstance(item, os.PathLike):
             yield from ((place, document) for document in read_file(Path(item), reading))
         elif item is not None:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from synet.core.errors import InputError
 from synet.core.files import suffix
-from synet.corpus.documents import Document
+
+Found = TypeVar("Found")
 
 _MOST_NAMED = 20
 
@@ -61,7 +63,7 @@ class Reading:
     encoding: str | None = None
     report: Report = field(default_factory=Report)
 
-    def leniently(self, documents: Iterable[Document]) -> Iterator[Document]:
+    def leniently(self, documents: Iterable[Found]) -> Iterator[Found]:
         """The documents of one file among many, whose fault is reported and stops no other."""
         outcome = "Skipped"
         try:

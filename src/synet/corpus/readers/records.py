@@ -1,130 +1,119 @@
-"""Records as documents: which field is the id, which the title, and which hold text."""
+"""Records as documents, wherever they come from: the title first, then every field that holds text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from synet.core.errors import InputError
 from synet.corpus.documents import Document
-from synet.corpus.readers.markup import from_html
+from synet.corpus.readers.fields import Layout, find_layout
+from synet.corpus.readers.hyphens import mend_words
+from synet.corpus.readers.markup import from_field
+from synet.corpus.readers.plain import from_plain
 from synet.corpus.readers.reading import Reading
 
-_OWNER = r"(?:product|item|article|doc|document|post|page|record|object|entity|listing) ?"
-_IDS = [
-    re.compile(pattern)
-    for pattern in (
-        "id",
-        f"{_OWNER}(?:id|uid)",
-        f"(?:{_OWNER})?(?:sku|uid|uuid|guid|asin|docno|pmid|handle|number|no)|artikelnummer|编号|編號",
-        "(?:.* )?sku",
-        f"(?:{_OWNER})?(?:url|uri|link|permalink|slug)",
-    )
-]
-"""The names of a record's own id, the surest first. `category_id` is another record's."""
-_TITLES = [
-    re.compile(rf"(?:{_OWNER})?(?:{names})(?: (?:t|s|txt|str|text))?(?: [a-z]{{2}}(?<!id))?")
-    for names in (
-        "title|titel|titre|t[ií]tulo|(?:商品)?(?:标题|標題)",
-        "name|nom|nombre|bezeichnung|(?:produkt|artikel)name|(?:商品|产品|產品)?(?:名称|名稱)",
-        "headline|subject|word|term",
-    )
-]
-"""Solr's dynamic fields add a type and a language: `name_txt_en`."""
-_BOOKKEEPING = re.compile(
-    r"(?:.* )?(?:ids?|skus?|g?uu?id|ur[il]|href|src|handle|slug|status|policy|service|tracker|unit|currency|lang"
-    r"|language|locale|availability|visibility|in catalog|condition|scope|hash|token|version|index|rel)"
-)
-"""One ASCII word in such a field is a code."""
 _NOT_TEXT = re.compile(
-    r"[\W\d_]*|(?a:\s*(?:(?:\w+://[!-~]+[\s,|]*)++|[\w.+-]+@[\w.-]+|\d{4}-\d\d-\d\d[T ][\d:.,+Z -]+|[\da-f-]{32,}"
-    r"|(?i:true|false|null|[\w/.-]+\.(?:jpe?g|png|gif|webp|svg)))\s*)"
+    r"[\W\d_]*+|(?a:\s*+(?:(?:\w++://[!-~]++[\s,|]*+)++|[\w.+-]++@[\w.-]++|\d{4}-\d\d-\d\dT[\d:.,+Z-]++|[\da-f-]{32,}+"
+    r"|(?i:true|false|null|[\w/.-]+\.(?:jpe?g|png|gif|webp|svg))|data:[!-~]++|[\w+/=]{200,}+"
+    r"|\w{3}, \d+ \w{3} \d{4} [\d:]++ \S++)\s*+)"
 )
-"""Numbers, links, addresses, times, hashes, flags and pictures."""
-
-
-class _Layout(NamedTuple):
-    """What the fields of a record are for."""
-
-    ids: list[Any]
-    titles: list[Any]
-    texts: list[tuple[Any, bool]]
-    """The fields to read, each with whether it is mere bookkeeping."""
+"""Numbers, links, addresses, times, hashes, flags, pictures and Base64."""
+_DEEPEST = 32
 
 
 def read_records(name: str, records: Iterable[tuple[str, Any]], reading: Reading) -> Iterator[Document]:
-    """Records, each after its place, as documents. One may lack the chosen columns, but not all of a file's."""
+    """Records, each after its place, as documents. One may lack the chosen columns, but not all of a file's.
+
+    A record without a title that repeats the last one's id continues it, as the variants in a shop's export do.
+    """
     columns = tuple(reading.columns)
     taken: dict[Any, None] = {}
-    lacking = None
+    lacking: Iterable[Any] | None = None
+    last: Document | None = None
+    continued: list[str] = []
     found = False
     try:
         for place, record in records:
-            if isinstance(record, Document):
-                yield record
-                continue
-            fields = record if isinstance(record, dict | Mapping) else {"text": record}
-            layout = _layout(tuple(fields), columns)
-            if layout.texts or not columns:
-                found = True
-                yield _document(fields, layout, place, taken)
-            elif lacking is None:
-                lacking = fields
+            if type(record) is Document:
+                document = record
+            else:
+                fields = record if type(record) is dict or isinstance(record, Mapping) else {"text": record}
+                layout = find_layout(tuple(fields), columns)
+                if columns and not layout.texts:
+                    lacking = lacking or fields
+                    continue
+                found, document = True, _document(fields, layout, place, taken)
+                if last and last.titled and not document.titled and document.name == last.name:
+                    continued.append(document.text)
+                    continue
+            if last:
+                yield _continue(last, continued) if continued else last
+            last = document
+    except InputError:
+        yield from [last] if last else []
+        raise
     finally:
         if taken:
             reading.report.fields[name] = list(map(str, taken))
     if lacking is not None and not found:
         wanted, there = " or ".join(map(repr, columns)), ", ".join(map(str, lacking))
         raise InputError(name, f"there is no column {wanted}. Choose among: {there}.")
+    if last:
+        yield _continue(last, continued)
 
 
-def _document(record: Mapping[Any, Any], layout: _Layout, place: str, taken: dict[Any, None]) -> Document:
+def _continue(document: Document, texts: list[str]) -> Document:
+    document.text = "\n".join([document.text, *filter(None, texts)])
+    texts.clear()
+    return document
+
+
+def _document(record: Mapping[Any, Any], layout: Layout, place: str, taken: dict[Any, None]) -> Document:
     texts = {}
     for key, is_bookkeeping in layout.texts:
-        if text := _text(record[key], is_bookkeeping):
+        if text := _text(record[key], is_bookkeeping, 0):
             texts[key], taken[key] = text, None
-    title = next((key for key in layout.titles if key in texts), None)
-    lines = [] if title is None else [texts.pop(title).replace("\n", " ")]
-    names = (_as_name(record[key]) for key in (*layout.ids, *layout.titles))
-    return Document(next(filter(None, names), place), "\n".join([*lines, *texts.values()]), title is not None)
+    if layout.glossary:
+        layout.glossary.write(texts, keep_term=layout.glossary.term in layout.titles)
+    name = ""
+    for key in layout.ids:
+        if name := _as_name(record[key]):
+            break
+    for key in layout.titles:
+        if key in texts:
+            title = texts.pop(key).replace("\n", " ")
+            return Document(name or title, "\n".join([title, *texts.values()]), True)
+        name = name or _as_name(record[key])
+    return Document(name or place, "\n".join(texts.values()))
 
 
 def _as_name(value: Any) -> str:
     """A spreadsheet holds the id 7 as 7.0, and Solr may hold it in a list."""
-    if isinstance(value, list) and value:
-        value = value[0]
+    if type(value) is str:
+        return value.strip()
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None or isinstance(value, dict | list) else str(value).strip()
+    if isinstance(value, list):
+        return _as_name(value[0]) if value and not isinstance(value[0], list) else ""
+    return "" if value is None or isinstance(value, dict) else str(value)
 
 
-def _text(value: Any, is_bookkeeping: bool) -> str:
+def _text(value: Any, is_bookkeeping: bool, depth: int) -> str:
     if isinstance(value, str):
-        if _NOT_TEXT.fullmatch(value) or (is_bookkeeping and value.isascii() and " " not in value):
+        if not value or (is_bookkeeping and " " not in value and value.isascii()) or _NOT_TEXT.fullmatch(value):
             return ""
-        return from_html(value) if "</" in value else value
-    if isinstance(value, dict):
-        parts = [_text(value[key], kept) for key, kept in _layout(tuple(value), ()).texts]
-    elif isinstance(value, list | tuple):
-        parts = [_text(item, is_bookkeeping) for item in value]
+        return field_text(from_field(value) if "<" in value or "&" in value else value)
+    if isinstance(value, dict) and depth < _DEEPEST:
+        parts = [_text(value[key], kept, depth + 1) for key, kept in find_layout(tuple(value)).texts]
+    elif isinstance(value, list | tuple) and depth < _DEEPEST:
+        parts = [_text(item, is_bookkeeping, depth + 1) for item in value]
     else:
         return ""
     return "\n".join(filter(None, parts))
 
 
-@lru_cache(maxsize=4096)
-def _layout(keys: tuple[Any, ...], columns: Sequence[str]) -> _Layout:
-    names = {key: plain_name(key) for key in keys}
-    ids, titles = ([key for form in forms for key in keys if form.fullmatch(names[key])] for forms in (_IDS, _TITLES))
-    if columns:
-        written = {str(key).strip().lower(): key for key in keys}
-        texts = [(written[column], False) for column in map(str.lower, columns) if column in written]
-    else:
-        texts = [(key, key in ids or bool(_BOOKKEEPING.fullmatch(names[key]))) for key in keys]
-    return _Layout(ids, titles, texts)
-
-
-@lru_cache(maxsize=4096)
-def plain_name(key: Any) -> str:
-    """A field's name as words in lower case: `product id` for `productID`."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(key)))).lower()
+def field_text(text: str) -> str:
+    """Its lines are paragraphs, unless one ends in a hyphen, as in text that was copied out of a PDF."""
+    if "-" not in text and text.isascii():
+        return text
+    return from_plain(text) if "-\n" in text else mend_words(text)
