@@ -31,13 +31,16 @@ def score_sets(sets: Groups, gold: Groups, given: Groups = ()) -> dict[str, floa
     """Mean precision, recall and F1 by term, with case folded and the pairs within each `given` group left out.
 
     A term's answer is the rest of its sets, and its gold the rest of its groups. F1 is averaged over the terms that
-    have either, precision over those with an answer, and recall over those with gold.
+    have either, precision over those with an answer, and recall over those with gold. `pair_precision` is the share
+    of all new pairs that are right, in which a large set counts for more.
     """
     answers, wanted, known = _synonyms(sets), _synonyms(gold), _synonyms(given)
     precisions, recalls, f1s = [], [], []
+    right = claimed = 0
     for term in sorted(answers.keys() | wanted.keys()):
         answer, truth = answers[term] - known[term], wanted[term] - known[term]
         hits = len(answer & truth)
+        right, claimed = right + hits, claimed + len(answer)
         if answer:
             precisions.append(hits / len(answer))
         if truth:
@@ -47,7 +50,8 @@ def score_sets(sets: Groups, gold: Groups, given: Groups = ()) -> dict[str, floa
     if not f1s:
         raise SynetError("There is nothing to score: neither the sets nor the gold groups hold a pair that is new.")
     means = (sum(values) / len(values) if values else 0.0 for values in (precisions, recalls, f1s))
-    return {"terms": len(f1s), **dict(zip(("precision", "recall", "f1"), means, strict=True))}
+    scores = dict(zip(("precision", "recall", "f1"), means, strict=True))
+    return {"terms": len(f1s), **scores, "pair_precision": right / max(claimed, 1)}
 
 
 def _synonyms(groups: Groups) -> dict[str, set[str]]:

@@ -62,7 +62,10 @@ class SenseGraph:
         terms = list(dict.fromkeys(term for sense in self.senses.values() if sense.links for term in sense.terms))
         mentions = np.log1p(corpus.count(terms)).tolist() if corpus is not None and terms else [nan] * len(terms)
         self._mentions = dict(zip(terms, mentions, strict=True))
+        self._rows = {term: row for row, term in enumerate(terms)}
         self._encoder = encoder
+        self._vectors = np.zeros((len(terms), encoder.width if encoder else 0), np.float32)
+        self._is_encoded = np.zeros(len(terms), bool)
 
     def couples(self) -> list[Couple]:
         """Every two senses that a link joins."""
@@ -165,10 +168,11 @@ class SenseGraph:
         return [[bridge], first, second, first + beyond[0], second + beyond[1]]
 
     def _compare_vectors(self, samples: Sequence[list[list[str]]]) -> list[tuple[float, ...]]:
-        terms = list(dict.fromkeys(term for sample in samples for part in sample for term in part))
-        rows = {term: row for row, term in enumerate(terms)}
-        vectors = np.empty(0) if self._encoder is None else self._encoder.embed(terms)
-        return [_compare_senses([vectors[[rows[term] for term in part]] for part in sample]) for sample in samples]
+        terms = dict.fromkeys(term for sample in samples for part in sample for term in part)
+        if self._encoder and (new := [term for term in terms if not self._is_encoded[self._rows[term]]]):
+            rows = [self._rows[term] for term in new]
+            self._vectors[rows], self._is_encoded[rows] = self._encoder.embed(new), True
+        return [_compare_senses([self._vectors[[self._rows[t] for t in part]] for part in sample]) for sample in samples]
 
 
 def _compare_senses(parts: list[np.ndarray]) -> tuple[float, ...]:

@@ -7,8 +7,8 @@ from itertools import chain, combinations
 
 from synet.records import Pair, SynonymSet
 
-DENSITY, LEAST_DENSE = 0.8, 5
-"""Terms are one unit if the user gave this share of their pairs, and they are at least this many."""
+_LEAST_DENSE = 5
+"""Fewer terms than this are one unit only if all their pairs are given."""
 _HUB_RATIO = 4
 
 _Neighbours = dict[str, dict[str, None]]
@@ -81,12 +81,14 @@ def gather_units(groups: Sequence[SynonymSet], found: Sequence[Pair]) -> list[Un
 
 def _around(left: str, right: str, neighbours: _Neighbours, is_found: bool) -> Unit:
     """A pair with the other terms of its clique or, if the user gave them, of a group that lacks only a few pairs."""
-    terms, size, pairs = [left, right], 2, 1
+    terms, size = [left, right], 2
+    pairs, ends = 1, len(neighbours[left]) + len(neighbours[right])
     for term, links in _closest_first(left, right, neighbours):
         terms.append(term)
-        pairs += links
-        density = 2 * pairs / (len(terms) * (len(terms) - 1))
-        if density == 1 or (not is_found and density >= DENSITY and len(terms) >= LEAST_DENSE):
+        pairs, ends = pairs + links, ends + len(neighbours[term])
+        is_clique = 2 * pairs == len(terms) * (len(terms) - 1)
+        # Within a larger tangle, a few terms have most of their pairs by chance. So these must keep to themselves.
+        if is_clique or (not is_found and len(terms) >= _LEAST_DENSE and 2 * pairs >= 2 / 3 * ends):
             size = len(terms)
     unit = Unit(dict.fromkeys(terms[:size]), found=is_found)
     for first, second in combinations(unit.terms, 2):
