@@ -10,6 +10,7 @@ def test_given_pairs_earn_nothing_and_case_is_folded():
     given = [("a", "b"), ("b", "c"), ("b", "x")]
     scores = score_sets([["A", "b", "c", "x"]], [["a", "b", "c"], ["b", "x"]], given)
     # a and c each find the other, and x wrongly; x has only wrong answers; b has nothing left to find.
+    assert scores.pop("pair_precision") == pytest.approx(2 / 6)
     assert scores == pytest.approx({"terms": 3, "precision": 1 / 3, "recall": 1, "f1": (2 / 3 + 2 / 3 + 0) / 3})
 
 

@@ -7,6 +7,7 @@ import typer
 
 from synet.cli import ranking
 from synet.cli.common import Json, print_json
+from synet.cli.reading import Encoding
 from synet.cli.verifying import Device, EncoderName, Language, Model
 
 evaluate = typer.Typer(help="Score a verifier, synonym sets or a ranking against gold data.", no_args_is_help=True)
@@ -24,12 +25,15 @@ def verifier(
     language: Language = None,
     encoder: EncoderName = None,
     device: Device = "cpu",
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Score a verifier on labelled triples: with all their support, with one sentence, and with none."""
     from synet.evaluation.verifying import evaluate_verifier
 
-    rows = evaluate_verifier(triples, model, train=train or (), language=language, encoder=encoder, device=device)
+    rows = evaluate_verifier(
+        triples, model, train=train or (), language=language, encoder=encoder, device=device, encoding=encoding
+    )
     if json:
         print_json(rows)
         return
@@ -51,16 +55,18 @@ def sets(
         list[Path] | None, typer.Option(help="The pairs that were given, which earn nothing. May be repeated.")
     ] = None,
     split: Annotated[str | None, typer.Option(help="Use only the gold groups of this split, such as test.")] = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Score synonym sets against true groups: mean precision, recall and F1 by term."""
     from synet.evaluation.sets import evaluate_sets
 
-    scores = evaluate_sets(source, gold, known=known or (), split=split)
+    scores = evaluate_sets(source, gold, known=known or (), split=split, encoding=encoding)
     if json:
         print_json([scores])
     else:
         print("{terms:,} terms: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}".format(**scores))
+        print("{pair_precision:.1%} of all the new pairs are right.".format(**scores))
 
 
 evaluate.add_typer(ranking.app)

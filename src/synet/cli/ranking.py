@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 import typer
 
 from synet.cli.common import Force, Json, print_json
-from synet.cli.vectors import Language, ListLength, Source, read_terms
+from synet.cli.reading import Encoding
+from synet.cli.vectors import Language, ListLength, Source, read_lines
 from synet.core.errors import InputError
 from synet.core.progress import note
 
@@ -41,14 +42,17 @@ def ranking(
     words: Annotated[int, typer.Option(min=1, help="Queries come from this many frequent words.")] = 20_000,
     n: ListLength = 117,
     language: Language = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Score lists of similar terms against a thesaurus: P@1, F(10) and F(20), with 95% intervals."""
     from synet.evaluation.ranking import Gold, evaluate_ranking
     from synet.vectors.similar import Similar
 
-    similar = Similar.open(source, language=language, n=n)
-    _print_rows(evaluate_ranking(similar, Gold.read(gold), _chosen(methods, similar), split=split, words=words), json)
+    similar = Similar.open(source, language=language, encoding=encoding, n=n)
+    _print_rows(
+        evaluate_ranking(similar, Gold.read(gold, encoding), _chosen(methods, similar), split=split, words=words), json
+    )
 
 
 @app.command()
@@ -58,15 +62,17 @@ def ratings(
     methods: Methods = None,
     n: ListLength = 117,
     language: Language = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Correlate pair scores with human ratings: Spearman's rho over the pairs that have vectors."""
-    from synet.evaluation.ratings import evaluate_ratings
+    from synet.evaluation.ratings import evaluate_ratings, read_ratings
     from synet.vectors.similar import Similar
 
-    similar = Similar.open(source, language=language, n=n)
+    similar = Similar.open(source, language=language, encoding=encoding, n=n)
     chosen = _chosen(methods, similar)
-    _print_rows([{"file": f.name, **row} for f in files for row in evaluate_ratings(similar, f, chosen)], json)
+    scored = ((file.name, evaluate_ratings(similar, read_ratings(file, encoding), chosen)) for file in files)
+    _print_rows([{"file": name, **row} for name, rows in scored for row in rows], json)
 
 
 @app.command()
@@ -77,6 +83,7 @@ def sheet(
     methods: Methods = None,
     gold: Annotated[Path | None, typer.Option(help=f"{_GOLD} Its synonyms are rated too.")] = None,
     top: Annotated[int, typer.Option(min=1)] = 7,
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
     """Write a sheet on which people mark the methods' terms blind, and its key."""
@@ -85,9 +92,9 @@ def sheet(
     from synet.vectors.similar import Similar
     from synet.vectors.space import plain
 
-    wanted, lists = read_terms(words), {}
+    wanted, lists = read_lines(words, encoding), {}
     for source in sources:
-        similar = Similar.open(source)
+        similar = Similar.open(source, encoding=encoding)
         for method in _chosen(methods, similar):
             answers = similar.lookup(wanted, method=method, top=top)
             if not any(answer.similar for answer in answers):
@@ -95,7 +102,7 @@ def sheet(
             name = f"{method} ({source})" if len(sources) > 1 else method
             lists[name] = {answer.term: [match.term for match in answer.similar] for answer in answers}
     if gold is not None:
-        synonyms = Gold.read(gold).synonyms
+        synonyms = Gold.read(gold, encoding).synonyms
         lists[gold.name] = {word: sorted(synonyms.get(plain(word), ()))[:top] for word in wanted}
     rows = write_study(lists, output, force=force)
     note(f"Wrote {rows:,} pairs to {output}. Give each rater a copy, and keep {key_path(output)} from them.")
@@ -105,12 +112,13 @@ def sheet(
 def marks(
     key: Annotated[Path, typer.Argument(help="The .key.json file that was written with the sheet.")],
     sheets: Annotated[list[Path], typer.Argument(help="The filled sheets, one from each rater.")],
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Summarise filled rating sheets: each method's mean mark and deviation."""
     from synet.evaluation.study import summarise_study
 
-    _print_rows(summarise_study(key, sheets), json)
+    _print_rows(summarise_study(key, sheets, encoding), json)
 
 
 def _chosen(methods: list[MethodName] | None, similar: "Similar") -> list["Method"]:

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from synet.cli.common import Force, Json, print_json
+from synet.cli.reading import Encoding
 from synet.core.errors import SynetError
 from synet.core.progress import note
 from synet.verifier.synet.settings import Auxiliary, Bags, Join, Schedule, Settings
@@ -30,6 +31,7 @@ def dataset(
     held_out: Annotated[float, Option(help="The share of the triples for dev, and again for test.")] = 0.1,
     per_bridge: Annotated[int, Option(help="The most triples of each label through one bridge.")] = 20,
     seed: int = 0,
+    encoding: Encoding = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -47,6 +49,7 @@ def dataset(
         held_out=held_out,
         per_bridge=per_bridge,
         seed=seed,
+        encoding=encoding,
         force=force,
     )
     known, candidate = built.known_support, built.candidate_support
@@ -98,6 +101,7 @@ def train(
     bags: Annotated[Bags, Option(help="SYNET: whose mentions B2B and M2B compare.")] = Settings.bags,
     join: Annotated[Join, Option(help="SYNET: how the matches are joined.")] = Settings.join,
     bfloat16: Annotated[bool, Option("--bfloat16", help="SYNET: encode in bfloat16.")] = False,
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
     """Train a verifier, for the --model of judge, expand and mine."""
@@ -111,7 +115,9 @@ def train(
         given += ["--encoder bilstm"] if encoder == Settings.encoder else []
         if given:
             raise SynetError(f"Only SYNET takes {', '.join(given)}. Add --architecture synet.")
-        training.train(triples, output, dev=dev or None, base=base, encoder=encoder, seed=seed, force=force)
+        training.train(
+            triples, output, dev=dev or None, base=base, encoder=encoder, seed=seed, encoding=encoding, force=force
+        )
     elif base not in (None, "none"):
         raise SynetError("SYNET builds on no other model. Leave --base out, and list all the triples to learn from.")
     else:
@@ -127,6 +133,7 @@ def train(
             schedule=Schedule(**_fields_of(Schedule, values)),
             vectors=vectors,
             device=device,
+            encoding=encoding,
             force=force,
         )
     note(f"Wrote {output}. Score it with: synet evaluate verifier TRIPLES --model {output}")

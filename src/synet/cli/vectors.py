@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from synet.cli.common import Device, Force, Json, print_json
+from synet.cli.reading import Encoding
 from synet.core.errors import InputError, SynetError
 from synet.core.files import check_output, open_text
 from synet.core.progress import note
@@ -35,6 +36,7 @@ def embed(
     language: Language = None,
     seed: Annotated[int, typer.Option(min=0)] = 1,
     reproducible: Annotated[bool, typer.Option("--reproducible", help="One thread: same seed, same file.")] = False,
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
     """Train word vectors on a corpus."""
@@ -52,6 +54,7 @@ def embed(
         epochs=epochs,
         seed=seed,
         reproducible=reproducible,
+        encoding=encoding,
         force=force,
     )
     note(f"Wrote vectors for {len(vectors):,} terms to {output}. Try: synet similar {output} TERM")
@@ -66,6 +69,7 @@ def neighbours(
         bool | None, typer.Option("--exact/--approximate", help="[default: exact up to 500,000 terms]")
     ] = None,
     device: Device = "cpu",
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
     """Find every term's nearest others by cosine."""
@@ -73,7 +77,7 @@ def neighbours(
     from synet.vectors.neighbours.lists import find_neighbours, is_our_neighbours
 
     check_output(output, is_our_neighbours, force=force)
-    found = find_neighbours(read_vectors(vectors), top=top, exact=exact, device=device)
+    found = find_neighbours(read_vectors(vectors, encoding=encoding), top=top, exact=exact, device=device)
     found.write(output)
     note(f"Wrote {found.ids.shape[1]:,} neighbours for each of {len(found.ids):,} terms to {output}.")
 
@@ -98,16 +102,17 @@ def similar(
     scale: Annotated[float, typer.Option(min=0.01, help="Intimacy's sigmoid is taken of -rank / scale.")] = 60.0,
     weight: Annotated[float, typer.Option(min=0, help="The weight of shared neighbours in intimacy.")] = 0.05,
     language: Language = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """List the terms most like the given ones."""
     from synet.vectors.neighbours.intimacy import Intimacy
     from synet.vectors.similar import Similar
 
-    wanted = [term for given in terms for term in (read_terms(given) if given == "-" else [given])]
+    wanted = [term for given in terms for term in (read_lines(given, encoding) if given == "-" else [given])]
     if not wanted:
         raise SynetError("Standard input held no terms. Give one term a line.")
-    space = Similar.open(source, language=language, n=n, intimacy=Intimacy(scale, weight))
+    space = Similar.open(source, language=language, encoding=encoding, n=n, intimacy=Intimacy(scale, weight))
     answers = space.lookup(wanted, method=method, top=top, variants=variants, same_part_of_speech=same_part_of_speech)
     unknown = [repr(answer.term) for answer in answers if answer.found_as is None]
     if unknown:
@@ -126,7 +131,7 @@ def similar(
                 print(f"  {match.score:6.3f}  {match.term}")
 
 
-def read_terms(path: str | Path) -> list[str]:
+def read_lines(path: str | Path, encoding: str | None) -> list[str]:
     """The terms of a file or of standard input, one a line."""
-    with open_text(path) as lines:
+    with open_text(path, encoding=encoding) as lines:
         return [line.strip() for line in lines if not line.isspace()]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from synet.cli.common import Device, Json, print_json
+from synet.cli.reading import Encoding
 
 app = typer.Typer()
 
@@ -27,15 +28,23 @@ def judge(
     language: Language = None,
     encoder: EncoderName = None,
     device: Device = "cpu",
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Give each triple the probability that its left and right are synonyms."""
     from synet import verifier
     from synet.verifier.triples import read_triples
 
-    candidates = read_triples(triples)
+    candidates = read_triples(triples, encoding=encoding)
     chances = verifier.judge(
-        candidates, model, corpus=corpus or None, prior=prior, language=language, encoder=encoder, device=device
+        candidates,
+        model,
+        corpus=corpus or None,
+        prior=prior,
+        language=language,
+        encoder=encoder,
+        device=device,
+        encoding=encoding,
     )
     judged = zip(candidates, chances.tolist(), strict=True)
     if json:

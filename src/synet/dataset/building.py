@@ -53,6 +53,7 @@ def build_dataset(
     *,
     language: str | None = None,
     columns: Sequence[str] = (),
+    encoding: str | None = None,
     min_support: int = 2,
     shared_sentences: bool = True,
     held_out: float = 0.1,
@@ -77,8 +78,11 @@ def build_dataset(
     named = dict(concept_splits or {})
     with tempfile.TemporaryDirectory(prefix="synet-") as scratch:
         if not isinstance(corpus, Corpus):
-            corpus = build_corpus(corpus, Path(scratch) / "corpus", columns=columns, language=language)
-        sets, mentioned = _mentioned_terms(_read_all(groups, corpus.language, named), corpus, required=min_support > 0)
+            corpus = build_corpus(
+                corpus, Path(scratch) / "corpus", columns=columns, language=language, encoding=encoding
+            )
+        read = _read_all(groups, corpus.language, named, encoding)
+        sets, mentioned = _mentioned_terms(read, corpus, required=min_support > 0)
         bags = _find_bags(mentioned, corpus, BAG_SIZE if shared_sentences else 4 * BAG_SIZE)
 
         def make(left: str, bridge: str, right: str, label: int) -> Triple | None:
@@ -116,18 +120,18 @@ def build_dataset(
     return dataset
 
 
-def _read_all(groups: Any, language: str, splits: dict[str, str]) -> Iterable[SynonymSet]:
+def _read_all(groups: Any, language: str, splits: dict[str, str], encoding: str | None) -> Iterable[SynonymSet]:
     """Stream the groups of every source, and add the splits that files name to `splits`."""
     for item in [groups] if isinstance(groups, str | Path) or hasattr(groups, "columns") else groups:
         if isinstance(item, SynonymSet):
             yield item
-        elif isinstance(item, str | Path) and (found := group_format(item)):
-            splits.update(read_group_splits(item) if found == "groups" else {})
-            yield from read_groups(item, language=language, format=found)
+        elif isinstance(item, str | Path) and (found := group_format(item, encoding)):
+            splits.update(read_group_splits(item, encoding) if found == "groups" else {})
+            yield from read_groups(item, language=language, format=found, encoding=encoding)
         elif isinstance(item, str | Path) or hasattr(item, "columns"):
             from synet.formats import read_synonyms
 
-            yield from read_synonyms(item).sets
+            yield from read_synonyms(item, encoding=encoding).sets
         else:
             yield SynonymSet(tuple(item))
 

@@ -73,7 +73,7 @@ class Gold:
 
     @classmethod
     @collecting_seldom()
-    def read(cls, source: Any) -> "Gold":
+    def read(cls, source: Any, encoding: str | None = None) -> "Gold":
         """From a WordNet database folder, or from anything that `read_synonyms` takes."""
         from synet.formats.dumps import read_wordnet, read_wordnet_antonyms
         from synet.formats.dumps.wordnet import is_wordnet
@@ -82,7 +82,7 @@ class Gold:
             return cls(partners(group.terms for group in read_wordnet(source)), partners(read_wordnet_antonyms(source)))
         from synet.formats import read_synonyms
 
-        thesaurus = read_synonyms(source)
+        thesaurus = read_synonyms(source, encoding=encoding)
         rules = ((term, output) for rule in thesaurus.rules for term in rule.inputs for output in rule.outputs)
         return cls(partners([*(group.terms for group in thesaurus.sets), *rules]))
 

@@ -30,11 +30,11 @@ def as_number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def read_ratings(path: StrPath) -> list[RatedPair]:
+def read_ratings(path: StrPath, encoding: str | None = None) -> list[RatedPair]:
     """Rows of two terms and then a rating, which is the first number after them. SCWS's layout is read too."""
     pairs: list[RatedPair] = []
     past_header = False
-    for line, given in read_sheet(path):
+    for line, given in read_sheet(path, encoding=encoding):
         cells = given[0].split() if len(given) == 1 else given
         if len(cells) > 7 and cells[0].isdigit() and len(cells[2]) == len(cells[4]) == 1:
             cells = [cells[1], cells[3], cells[7]]

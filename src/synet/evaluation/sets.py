@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from synet.core.errors import InputError, SynetError
@@ -11,20 +12,21 @@ Groups = Iterable[Sequence[str]]
 
 
 def evaluate_sets(
-    source: Any, gold: StrPath, *, known: Sequence[Any] = (), split: str | None = None
+    source: Any, gold: StrPath, *, known: Sequence[Any] = (), split: str | None = None, encoding: str | None = None
 ) -> dict[str, float]:
     """`score_sets` for a project or synonym file. `split` picks from a `groups.jsonl` whose groups each have one."""
     from synet.formats.dumps.json_groups import read_group_splits
     from synet.shipping.opening import read_source
 
-    groups = read_source(gold).sets
+    read = partial(read_source, encoding=encoding)
+    groups = read(gold).sets
     if split is not None:
-        splits = read_group_splits(gold)
+        splits = read_group_splits(gold, encoding)
         groups = tuple(group for group in groups if splits.get(group.concept or "") == split)
         if not groups:
             raise InputError(gold, f"no group has the split '{split}'. Name one that the file has, or leave it out.")
-    given = [group.terms for pairs in known for group in read_source(pairs).sets]
-    return score_sets((group.terms for group in read_source(source).sets), (group.terms for group in groups), given)
+    given = [group.terms for pairs in known for group in read(pairs).sets]
+    return score_sets((group.terms for group in read(source).sets), (group.terms for group in groups), given)
 
 
 def score_sets(sets: Groups, gold: Groups, given: Groups = ()) -> dict[str, float]:

@@ -43,14 +43,14 @@ def write_study(lists: Lists, sheet: StrPath, *, force: bool = False) -> int:
     return len(rows)
 
 
-def summarise_study(key: StrPath, sheets: Iterable[StrPath]) -> list[dict[str, Any]]:
+def summarise_study(key: StrPath, sheets: Iterable[StrPath], encoding: str | None = None) -> list[dict[str, Any]]:
     """For each method, the mean over words of the mean and of the standard deviation of the marks of a word's list."""
     lists = _read_key(key)
     marks: dict[tuple[str, str], list[float]] = {
         (fold(word), fold(term)): [] for by_word in lists.values() for word, terms in by_word.items() for term in terms
     }
     for sheet in sheets:
-        found = list(_read_marks(sheet))
+        found = list(_read_marks(sheet, encoding))
         if not found:
             raise InputError(sheet, "there are no marks in it. Fill in its third column.")
         for line, word, term, mark in found:
@@ -67,8 +67,8 @@ def summarise_study(key: StrPath, sheets: Iterable[StrPath]) -> list[dict[str, A
     return rows
 
 
-def _read_marks(sheet: StrPath) -> Iterator[tuple[int, str, str, float]]:
-    rows = read_sheet(sheet)
+def _read_marks(sheet: StrPath, encoding: str | None) -> Iterator[tuple[int, str, str, float]]:
+    rows = read_sheet(sheet, encoding=encoding)
     header = next((at for at, row in enumerate(rows) if list(map(fold, row.cells[:2])) == list(_HEADER[:2])), -1)
     for line, cells in rows[header + 1 :]:
         if len(cells) > 2 and cells[2]:

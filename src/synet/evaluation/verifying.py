@@ -13,8 +13,9 @@ from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath
 from synet.models.trees import Trees
 from synet.records import Triple
-from synet.verifier import language_of, load_verifier
+from synet.verifier import Verifier, language_of, load_verifier
 from synet.verifier.boosted.wording import shortcut_columns
+from synet.verifier.protocol import probabilities
 from synet.verifier.triples import TripleSource, read_triples
 
 _BINS = 10
@@ -22,16 +23,17 @@ _BINS = 10
 
 def evaluate_verifier(
     sources: Sequence[TripleSource],
-    model: StrPath | None = None,
+    model: StrPath | Verifier | None = None,
     *,
     train: Sequence[TripleSource] = (),
     language: str | None = None,
     encoder: StrPath | None = None,
     device: str = "cpu",
+    encoding: str | None = None,
 ) -> list[dict[str, Any]]:
     """`score_verifier` for each source and each amount of support. With `train`, also for the shortcuts alone."""
-    tests = [read_triples(source, labelled=True) for source in sources]
-    learning = [triple for source in train for triple in read_triples(source, labelled=True)]
+    tests = [read_triples(source, labelled=True, encoding=encoding) for source in sources]
+    learning = [triple for source in train for triple in read_triples(source, labelled=True, encoding=encoding)]
     language = language or language_of([triple for test in tests for triple in test])
     verifier = load_verifier(model, language=language, encoder=encoder, device=device)
     rows = []
@@ -40,7 +42,7 @@ def evaluate_verifier(
         if len({triple.label for triple in test}) < 2:
             raise InputError(name, "scoring needs triples of both labels, 0 and 1. Add some of each.")
         versions = {"all support": test, "one sentence": cut_support(test, 1), "no support": cut_support(test, 0)}
-        chances = {setting: verifier.judge(version) for setting, version in versions.items()}
+        chances = {setting: probabilities(verifier, version) for setting, version in versions.items()}
         if learning:
             chances["shortcuts only"] = shortcut_probabilities(learning, test)
         rows += [{"source": name, "setting": setting} | score_verifier(test, own) for setting, own in chances.items()]
@@ -48,13 +50,13 @@ def evaluate_verifier(
 
 
 def score_verifier(
-    triples: Sequence[Triple], probabilities: ArrayLike, *, resamples: int = 1000, seed: int = 0
+    triples: Sequence[Triple], verdicts: ArrayLike, *, resamples: int = 1000, seed: int = 0
 ) -> dict[str, Any]:
     """Accuracy, precision, recall and F1 at 0.5, AUC, and the expected calibration error over ten equal bins.
 
     `NAME_interval` is the 95% interval of NAME, from resampling bridges: the triples of one bridge go together.
     """
-    labels, chances = np.array([triple.label for triple in triples]), np.asarray(probabilities, float)
+    labels, chances = np.array([triple.label for triple in triples]), np.asarray(verdicts, float)
     if set(labels.tolist()) != {0, 1}:
         raise SynetError("Scoring needs triples of both labels, 0 and 1, and a label on every triple.")
     bridges, members = np.unique([triple.bridge for triple in triples], return_inverse=True)
@@ -97,5 +99,4 @@ def shortcut_probabilities(train: Sequence[Triple], test: Sequence[Triple]) -> n
     """The baseline to beat: trees that see only the bridge's length and the sizes of the two bags."""
     labels = np.array([triple.label for triple in train])
     trees = Trees.fit(shortcut_columns(train), labels, rounds=100, feature_fraction=1.0, extra_trees=False)
-    probabilities: np.ndarray = expit(trees.log_odds(shortcut_columns(test)))
-    return probabilities
+    return np.asarray(expit(trees.log_odds(shortcut_columns(test))))

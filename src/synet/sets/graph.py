@@ -172,7 +172,9 @@ class SenseGraph:
         if self._encoder and (new := [term for term in terms if not self._is_encoded[self._rows[term]]]):
             rows = [self._rows[term] for term in new]
             self._vectors[rows], self._is_encoded[rows] = self._encoder.embed(new), True
-        return [_compare_senses([self._vectors[[self._rows[t] for t in part]] for part in sample]) for sample in samples]
+        return [
+            _compare_senses([self._vectors[[self._rows[t] for t in part]] for part in sample]) for sample in samples
+        ]
 
 
 def _compare_senses(parts: list[np.ndarray]) -> tuple[float, ...]:

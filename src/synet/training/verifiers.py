@@ -30,6 +30,7 @@ def train(
     base: StrPath | None = None,
     encoder: str | None = None,
     seed: int = 0,
+    encoding: str | None = None,
     force: bool = False,
 ) -> "Verifier":
     """Train the default verifier's trees, and write it to the folder `output`.
@@ -45,9 +46,9 @@ def train(
         paths = _paths(triples)
         base = "shipped" if paths and all(map(is_project, paths)) else "none"
     if base == "none":
-        return train_verifier(*_split(triples, dev), Path(output), encoder=encoder, seed=seed)
-    learning = _with_both_labels("training", _read(triples))
-    held_out = [] if dev is None else _with_both_labels("dev", _read(dev))
+        return train_verifier(*_split(triples, dev, encoding), Path(output), encoder=encoder, seed=seed)
+    learning = _with_both_labels("training", _read(triples, encoding))
+    held_out = [] if dev is None else _with_both_labels("dev", _read(dev, encoding))
     start = None if base == "shipped" else base
     return adapt_verifier(start, learning, held_out, Path(output), encoder=encoder, seed=seed)
 
@@ -61,16 +62,19 @@ def train_synet(
     schedule: Schedule | None = None,
     vectors: StrPath | None = None,
     device: str = "cpu",
+    encoding: str | None = None,
     force: bool = False,
 ) -> "Verifier":
     """Train SYNET on triples given as for `train`. A run that was stopped goes on from its checkpoint in `output`."""
     require_extra("torch", "Training SYNET")
     check_output(output, _is_model, force=force)
-    learning, held_out = _split(triples, dev)
+    learning, held_out = _split(triples, dev, encoding)
+    from synet.vectors import read_vectors
     from synet.verifier.synet.building import train_network
 
     settings, schedule = settings or Settings(), schedule or Schedule()
-    return train_network(learning, held_out, Path(output), settings, schedule, vectors=vectors, device=device)
+    words = None if vectors is None else read_vectors(vectors, encoding=encoding)
+    return train_network(learning, held_out, Path(output), settings, schedule, vectors=words, device=device)
 
 
 def _is_model(folder: Path) -> bool:
@@ -78,14 +82,14 @@ def _is_model(folder: Path) -> bool:
     return (folder / CHECKPOINT).is_file() or (manifest.is_file() and b'"architecture"' in manifest.read_bytes())
 
 
-def _split(triples: Any, dev: Any) -> tuple[list[Triple], list[Triple]]:
-    learning = _read(triples)
+def _split(triples: Any, dev: Any, encoding: str | None) -> tuple[list[Triple], list[Triple]]:
+    learning = _read(triples, encoding)
     if dev is None:
         note("No dev triples were given, so a fifth of the bridges are held out.")
         held_out = [triple for triple in learning if _is_held_out(triple)]
         learning = [triple for triple in learning if not _is_held_out(triple)]
     else:
-        held_out = _read(dev)
+        held_out = _read(dev, encoding)
     return _with_both_labels("training", learning), _with_both_labels("dev", held_out)
 
 
@@ -103,15 +107,15 @@ def _is_held_out(triple: Triple) -> bool:
     return zlib.crc32(fold(triple.bridge).encode()) % _HELD_OUT == 0
 
 
-def _read(source: Any) -> list[Triple]:
+def _read(source: Any, encoding: str | None) -> list[Triple]:
     if paths := _paths(source):
-        return [triple for path in paths for triple in _read_path(path)]
+        return [triple for path in paths for triple in _read_path(path, encoding)]
     return read_triples(source, labelled=True)
 
 
-def _read_path(path: StrPath) -> list[Triple]:
+def _read_path(path: StrPath, encoding: str | None) -> list[Triple]:
     if not is_project(path):
-        return read_triples(path, labelled=True)
+        return read_triples(path, labelled=True, encoding=encoding)
     from synet.project import Project
     from synet.training.adapting import decided_triples
 

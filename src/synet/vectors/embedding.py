@@ -71,9 +71,9 @@ def train_vectors(
     return vectors
 
 
-def adopt_vectors(path: StrPath, stream: "TermStream", folder: StrPath) -> Vectors:
+def adopt_vectors(path: StrPath, stream: "TermStream", folder: StrPath, encoding: str | None = None) -> Vectors:
     """Keep in `folder` the vectors that the user's file has for the stream's terms, in the stream's order."""
-    brought = read_vectors(path)
+    brought = read_vectors(path, encoding=encoding)
     rows = {term: row for term in stream.terms if (row := brought.find(term)) is not None}
     if len(rows) < 2:
         raise InputError(path, "it has no vectors for the corpus's terms. Give vectors of the corpus's language.")
@@ -89,6 +89,7 @@ def embed(
     *,
     columns: Sequence[str] = (),
     language: str | None = None,
+    encoding: str | None = None,
     min_count: int | None = None,
     phrases: bool = False,
     dimensions: int = 200,
@@ -107,7 +108,7 @@ def embed(
     if output is not None:
         check_output(output, is_our_vectors, force=force)
     with TemporaryDirectory(prefix="synet-", ignore_cleanup_errors=True) as scratch:
-        corpus = build_corpus(sources, Path(scratch, "corpus"), columns=columns, language=language)
+        corpus = build_corpus(sources, Path(scratch, "corpus"), columns=columns, language=language, encoding=encoding)
         stream = build_stream(corpus, Path(scratch, "stream"), min_count=min_count, collocations=phrases)
         vectors = train_vectors(
             stream, dimensions=dimensions, window=window, epochs=epochs, seed=seed, reproducible=reproducible

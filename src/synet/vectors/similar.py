@@ -62,11 +62,17 @@ class Similar:
 
     @classmethod
     def open(
-        cls, source: StrPath, *, language: str | None = None, n: int = TOP, intimacy: Intimacy | None = None
+        cls,
+        source: StrPath,
+        *,
+        language: str | None = None,
+        encoding: str | None = None,
+        n: int = TOP,
+        intimacy: Intimacy | None = None,
     ) -> "Similar":
         """Open a project's folder or a vectors file. A file's `language` is guessed from its terms unless given."""
         if not Path(source).is_dir():
-            read = read_vectors(source)
+            read = read_vectors(source, encoding=encoding)
             return cls(Vectors(read.terms, read.matrix, language or read.language), n=n, intimacy=intimacy)
         derived = Path(source, "derived")
         if not (derived / "vectors" / "terms.json").exists():

@@ -14,7 +14,7 @@ from synet.core.progress import note
 from synet.encoder import Encoder
 from synet.models import Manifest, Model, is_shipped, shipped
 from synet.records import Triple
-from synet.text.words import has_han
+from synet.text.languages import language_by_script
 from synet.verifier.boosted.judging import SUPPORT_LEVELS, BoostedVerifier
 from synet.verifier.protocol import Verifier, probabilities
 from synet.verifier.scripts import ScriptVerifier
@@ -34,6 +34,7 @@ def judge(
     language: str | None = None,
     encoder: StrPath | None = None,
     device: str = "cpu",
+    encoding: str | None = None,
 ) -> np.ndarray:
     """The probability that each triple's left and right are synonyms, in the order given.
 
@@ -43,27 +44,30 @@ def judge(
     """
     if not 0 < prior < 1:
         raise SynetError(f"The prior is {prior}. Give the share of right triples, above 0 and below 1.")
-    candidates = read_triples(triples)
+    candidates = read_triples(triples, encoding=encoding)
     if corpus is not None:
-        candidates, spoken = _with_support(candidates, corpus, language)
+        candidates, spoken = _with_support(candidates, corpus, language, encoding)
         language = language or spoken
     verifier = load_verifier(model, language=language or language_of(candidates), encoder=encoder, device=device)
     chances = probabilities(verifier, candidates)
     return chances * prior / (chances * prior + (1 - chances) * (1 - prior))
 
 
-def _with_support(triples: list[Triple], sources: Any, language: str | None) -> tuple[list[Triple], str]:
+def _with_support(
+    triples: list[Triple], sources: Any, language: str | None, encoding: str | None
+) -> tuple[list[Triple], str]:
     from synet.corpus import Corpus, build_corpus
     from synet.verifier.triples.supporting import add_support
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        corpus = sources if isinstance(sources, Corpus) else build_corpus(sources, Path(folder), language=language)
+        is_built = isinstance(sources, Corpus)
+        corpus = sources if is_built else build_corpus(sources, Path(folder), language=language, encoding=encoding)
         return add_support(triples, corpus), corpus.language
 
 
 def language_of(triples: Sequence[Triple]) -> str:
     """Chinese if most bridges are in Chinese characters, and otherwise English."""
-    return "zh" if 2 * sum(has_han(triple.bridge) for triple in triples) > len(triples) else "en"
+    return language_by_script([triple.bridge for triple in triples]).code
 
 
 def load_verifier(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from synet.records import Triple
+from synet.text.languages import CHINESE, ENGLISH
 from synet.text.words import has_han
 from synet.verifier.boosted.judging import BoostedVerifier
 
@@ -38,4 +39,4 @@ class ScriptVerifier:
 
 
 def _script_of(*terms: str) -> str:
-    return "en" if is_latin(*terms) else "zh" if any(map(has_han, terms)) else "other"
+    return ENGLISH.code if is_latin(*terms) else CHINESE.code if any(map(has_han, terms)) else "other"

@@ -1,5 +1,6 @@
 """From labelled triples to a stored SYNET model."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -8,12 +9,11 @@ import torch
 
 from synet.core.devices import pick_device
 from synet.core.errors import SynetError
-from synet.core.files import StrPath
 from synet.core.keys import digest
 from synet.core.progress import note
 from synet.core.threads import thread_count
 from synet.records import Triple
-from synet.vectors import TooLittleText, embed, read_vectors
+from synet.vectors import TooLittleText, Vectors, embed
 from synet.verifier.synet.bilstm import BiLstmEncoder
 from synet.verifier.synet.epochs import best_epoch, fit
 from synet.verifier.synet.examples import Examples
@@ -31,7 +31,7 @@ def train_network(
     settings: Settings,
     schedule: Schedule,
     *,
-    vectors: StrPath | None = None,
+    vectors: Vectors | None = None,
     device: str = "cpu",
 ) -> NetworkVerifier:
     """Train SYNET, or go on from the checkpoint in `folder`, and store the model of the best epoch there."""
@@ -51,7 +51,7 @@ def train_network(
         Examples.from_triples(dev, prepare, bag_size=size),
         schedule,
         folder / CHECKPOINT,
-        key=digest(list(train), list(dev), None if vectors is None else Path(vectors)),
+        key=digest(list(train), list(dev), vectors and (vectors.terms, zlib.crc32(vectors.matrix.tobytes()))),
     )
     kept = best_epoch(epochs).number
     note(f"Keeping epoch {kept}.")
@@ -62,12 +62,12 @@ def train_network(
 
 
 def _sentence_encoder(
-    settings: Settings, train: Sequence[Triple], vectors: StrPath | None, seed: int
+    settings: Settings, train: Sequence[Triple], vectors: Vectors | None, seed: int
 ) -> SentenceEncoder:
     if settings.encoder != BILSTM:
         return TransformerEncoder.load(settings)
     if vectors is not None:
-        return BiLstmEncoder.from_vectors(settings, read_vectors(vectors))
+        return BiLstmEncoder.from_vectors(settings, vectors)
     supports = list(dict.fromkeys(one for triple in train for one in triple.left_support + triple.right_support))
     note("Word vectors come from the support sentences. Those of the whole corpus, with --vectors, cover more words.")
     try:

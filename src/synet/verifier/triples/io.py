@@ -18,11 +18,11 @@ _EXAMPLE = '{"left": "cash machine", "bridge": "ATM", "right": "cashpoint"}'
 MAX_TERM_LENGTH = 1000
 
 
-def read_triples(source: TripleSource, *, labelled: bool = False) -> list[Triple]:
+def read_triples(source: TripleSource, *, labelled: bool = False, encoding: str | None = None) -> list[Triple]:
     """Read triples in their order. With `labelled`, each must have a label."""
     name = source if isinstance(source, str | os.PathLike) else "the triples"
     triples = []
-    for line, row in _rows(source):
+    for line, row in _rows(source, encoding):
         try:
             triple = row if isinstance(row, Triple) else _parse(row)
             if labelled and triple.label is None:
@@ -47,13 +47,13 @@ def write_triples(triples: Iterable[Triple], path: StrPath) -> None:
             stream.writelines(lines)
 
 
-def _rows(source: Any) -> Iterator[tuple[int, Any]]:
+def _rows(source: Any, encoding: str | None) -> Iterator[tuple[int, Any]]:
     if not isinstance(source, str | os.PathLike):
         if hasattr(source, "columns"):  # a Polars or pandas data frame
             source = source.to_dicts() if hasattr(source, "to_dicts") else source.to_dict("records")
         yield from enumerate(source, 1)
         return
-    with open_text(source) as stream:
+    with open_text(source, encoding=encoding) as stream:
         for line, text in enumerate(stream, 1):
             if text.strip():
                 try:

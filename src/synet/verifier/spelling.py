@@ -1,3 +1,0 @@
-from synet.models.spelling import Spelling, abbreviates, jaccard, spell
-
-__all__ = ["Spelling", "abbreviates", "jaccard", "spell"]
