@@ -50,6 +50,8 @@ class SearchIndex:
         self.token_of = np.array([self.tokens.setdefault(stem, len(self.tokens)) for stem in stems], np.int32)
         self.holding = lru_cache(_CACHE_BYTES // (len(names) // 8 + 300))(self._holding)
         """The documents that hold a key as a phrase."""
+        self.mentions = lru_cache(1 << 19)(lambda key: len(self.places(key)))
+        """How often they hold it."""
 
     @classmethod
     def of(cls, documents: Iterable[tuple[str, str]], analyzer: Analyzer) -> "SearchIndex":

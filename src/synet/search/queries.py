@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -77,6 +77,16 @@ class LogReader:
         self._events: Counter[tuple[str, str]] = Counter()
         self._sessions: dict[str, list[tuple[float, str]]] = defaultdict(list)
         self._personal = 0
+
+    @staticmethod
+    def rows(source: Any, clicks: bool, encoding: str | None) -> Iterator[dict[str, str]]:
+        """A log's rows in a form that `read` takes, without personal queries and with no session's own name."""
+        sessions: dict[str, int] = {}
+        for _, record in read_records(source, _guess_clicks if clicks else _guess_searches, encoding):
+            if session := record.get("session"):
+                record["session"] = str(sessions.setdefault(session, len(sessions)))
+            if not looks_personal(record.get("query", "")):
+                yield record
 
     def read(self, source: Any, *, clicks: bool = False, encoding: str | None = None) -> None:
         """Add a log. With `clicks`, a table without a header is one of query, document and count."""

@@ -35,6 +35,19 @@ def searches_changed(folder: Path, before: Thesaurus, after: Thesaurus, terms: l
     return [one for one in compare_searches(index, old, new, tried).queries if one.lost or one.after != one.before]
 
 
+def empty_searches(folder: Path, rules: Thesaurus) -> tuple[int, int, int] | None:
+    """How many searches the log has, and how many find nothing without any synonyms and with these."""
+    if not (folder / "log.json").exists():
+        return None
+    index, counts = SearchIndex.load(folder), json.loads((folder / "log.json").read_bytes())
+    key, previewer = lru_cache(1 << 16)(index.analyzer.key), Previewer(rules, analyzer=index.analyzer)
+    before = after = 0
+    for query, count in counts.items():
+        before += count * (not index.matching([[(token,)] for token in key(query)]))
+        after += count * (not index.matching([list(map(key, part.terms)) for part in previewer.parts(query)]))
+    return sum(counts.values()), before, after
+
+
 @lru_cache(maxsize=1)
 def _load(folder: Path, version: int) -> tuple[SearchIndex, dict[str, int], dict[str, list[str]]]:
     index, counts, holders = SearchIndex.load(folder), json.loads((folder / "log.json").read_bytes()), defaultdict(list)

@@ -1,6 +1,6 @@
 """`impact`: a project's or a file's rules, tried on the user's documents and queries."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError, SynetError
@@ -9,6 +9,7 @@ from synet.engines import Analyzer, Previewer
 from synet.formats.reading import name_of
 from synet.records import Thesaurus
 from synet.search import Impact, QueryLog, compare_searches, read_judgments
+from synet.shipping.gates import Finding, Severity
 from synet.shipping.opening import read_source
 
 if TYPE_CHECKING:
@@ -53,6 +54,34 @@ def measure_impact(
     if len(index.words) < 2:
         raise SynetError("The corpus has no text. Check the paths, or name the text column with --column.")
     return compare_searches(index, old, new, counts, _by_name(grades, index, name_of(judgments)))
+
+
+def harm_findings(impact: Impact) -> list[Finding]:
+    """The queries that got worse, for a gate. One that now finds nothing is an error."""
+    findings = []
+    for query in impact.queries:
+        if (harm := query.harm) is not None:
+            change = f"{query.before:,} documents before and {query.after:,} after, {query.lost:,} lost"
+            if harm.kind == "ranked lower":
+                change = f"nDCG {query.ndcg_before:.2f} before and {query.ndcg_after:.2f} after"
+            message = f"{harm.kind} ({change}) through {harm.rule}" + (f" (line {harm.line})" if harm.line else "")
+            severity: Severity = "error" if query.before and not query.after else "warning"
+            findings.append(Finding(harm.kind, severity, (query.query,), (harm.line,) if harm.line else (), message))
+    return findings
+
+
+def limits_passed(
+    impact: Impact, worse: Collection[str], max_worse: float | None, max_ndcg_loss: float | None
+) -> list[str]:
+    """A line for each limit, in percent, that the report is past. `worse` are the queries that count against it."""
+    lines = []
+    share = 100 * sum(query.searches for query in impact.queries if query.query in worse) / max(impact.searches, 1)
+    if max_worse is not None and share > max_worse:
+        lines.append(f"Failed: {share:.2f}% of the searches got worse, and the limit is {max_worse:g}%.")
+    before, after = impact.ndcg or (0, 0)
+    if max_ndcg_loss is not None and before and (loss := 100 * (1 - after / before)) > max_ndcg_loss:
+        lines.append(f"Failed: nDCG fell by {loss:.2f}%, and the limit is {max_ndcg_loss:g}%.")
+    return lines
 
 
 def _by_name(grades: dict[str, dict[str, float]], index: "SearchIndex", source: str) -> dict[str, dict[str, float]]:
