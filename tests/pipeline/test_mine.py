@@ -62,7 +62,7 @@ def test_a_rerun_keeps_ids_and_decisions_and_repeats_no_work(demo, copy, example
     before = {frozenset(one.terms): one.id for one in demo[0].thesaurus().sets}
     synet.Project(copy).decide("reject", "zucchini", "courgette")
     project = synet.mine(examples / "corpus", copy, known=examples / "known.txt", blocklist=["zebra"])
-    assert "patterns" not in project.summary["seconds"]
+    assert "definitions" not in project.summary["seconds"]
     assert not together(project, "zucchini", "courgette")
     assert all(before.get(frozenset(one.terms), one.id) == one.id for one in project.thesaurus().sets)
 
@@ -107,15 +107,11 @@ def test_expand_needs_no_corpus(cli, tmp_path):
 
 
 def test_another_language_gets_no_english_guesses(tmp_path):
-    text = (
-        "Die Deutsche Bahn (DB) fährt jeden Tag mit vielen Zügen durch das ganze Land, also auch nachts, und sie "
-        "bringt dabei sehr viele Menschen zur Arbeit oder in die Ferien, wenn sie nicht gerade wieder einmal "
-        "zu spät kommt. Wer mit ihr reist, der braucht also etwas zu lesen und viel Geduld."
-    )
-    project = synet.mine([text], tmp_path / "p")
+    text = "De Nederlandse Spoorwegen (NS) rijden elke dag met veel treinen door het hele land, also ook 's nachts."
+    project = synet.mine([text], tmp_path / "p", language="nl")
     assert not sets_of(project)
-    assert [{pair.left, pair.right} for pair in project.pairs(status="suggested")] == [{"DB", "Deutsche Bahn"}]
-    assert "no patterns or ranker for the language 'de'" in " ".join(project.summary["notes"])
+    assert [{pair.left, pair.right} for pair in project.pairs("suggested")] == [{"NS", "Nederlandse Spoorwegen"}]
+    assert "no cues for the language 'nl'" in " ".join(project.summary["notes"])
 
 
 def test_an_output_that_is_not_ours_is_left_alone(cli, examples, tmp_path):
@@ -136,7 +132,7 @@ def test_a_failed_run_leaves_the_last_result(copy, examples, tmp_path):
     before = (copy / "synonyms.txt").read_bytes()
     (tmp_path / "empty.txt").touch()
     with pytest.raises(SynetError, match="has no text"):
-        synet.mine(tmp_path / "empty.txt", copy)
+        synet.mine(tmp_path / "empty.txt", copy, forget="corpus")
     with FileLock(copy / ".run.lock"), pytest.raises(SynetError, match="another run"):
         synet.mine(examples / "corpus", copy)
     assert (copy / "synonyms.txt").read_bytes() == before
@@ -154,9 +150,9 @@ def test_a_full_disk_leaves_the_last_result(copy, examples):
 def test_a_killed_run_resumes(demo, examples, tmp_path):
     inputs = examples / "corpus", "--known", examples / "known.txt"
     with subprocess.Popen([sys.executable, "-m", "synet", "mine", *inputs, "-o", tmp_path / "p"]) as run:
-        while run.poll() is None and not (tmp_path / "p" / "derived" / "patterns" / "key").exists():
+        while run.poll() is None and not (tmp_path / "p" / "derived" / "definitions" / "key").exists():
             time.sleep(0.01)
         run.send_signal(signal.SIGKILL)
     project = synet.mine(examples / "corpus", tmp_path / "p", known=examples / "known.txt")
-    assert "patterns" not in project.summary["seconds"]
+    assert "definitions" not in project.summary["seconds"]
     assert sets_of(project) == sets_of(demo[0])

@@ -1,91 +1,142 @@
-"""From a corpus to direct pairs: patterns on one branch, and vectors, neighbours and the ranker on the other."""
+"""Running the sources of pairs, and making what they read."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
-import polars as pl
-
+from synet.core.keys import digest
 from synet.corpus import Corpus, TermStream, build_stream
-from synet.corpus.support import find_support
 from synet.encoder import Encoder, default_encoder
+from synet.engines import Analyzer
 from synet.pipeline.pair_files import read_pairs, write_pairs
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages
 from synet.records import Pair
-from synet.sources.definitions.naming import name_terms
-from synet.sources.definitions.scanning import find_patterns
-from synet.sources.definitions.scoring import score_finds
-from synet.sources.neighbours import neighbour_pairs, respelled_pairs
+from synet.search import QueryLog
+from synet.search.index import SearchIndex, documents_of
+from synet.search.saved import save_searches
+from synet.search.trials import Searches
+from synet.sources.protocol import BuiltIn, PairSource, Space
+from synet.sources.table import SOURCES
+from synet.text.languages import LANGUAGES, Language, get_language
 from synet.vectors import TooLittleText, Vectors, adopt_vectors, train_vectors
 from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.ranker import Ranking, build_ranking, has_ranker
 
 _FROM_STREAM = ("vectors", "neighbours", "ranking")
 _LIKELY_TERM = 0.5
-_SUGGESTION_SUPPORT = 4
-
-
-def with_support(pairs: Sequence[Pair], corpus: Corpus, limit: int = 16) -> list[Pair]:
-    """The pairs with the sentences that mention both terms, and with the rarer term's count."""
-    bags = find_support(corpus, [(pair.left, pair.right) for pair in pairs], limit)
-    counts = corpus.count([term for pair in pairs for term in (pair.left, pair.right)]).reshape(-1, 2).min(axis=1)
-    return [replace(pair, support=bag, frequency=n) for pair, bag, n in zip(pairs, bags, counts.tolist(), strict=True)]
+_LARGE_CORPUS, _LONG_DOCUMENT = 5_000_000, 1000
 
 
 class Finder:
-    """The stages that find pairs in one corpus. `notes` gathers what the user should know of those that did not run."""
+    """The `Material` of one run. `notes` gathers what the user should know of the stages that did not run."""
 
-    def __init__(self, corpus: Corpus, stages: Stages, settings: Settings) -> None:
-        self.corpus, self.stages, self.settings = corpus, stages, settings
+    def __init__(
+        self,
+        corpus: Corpus,
+        stages: Stages,
+        settings: Settings,
+        known: Sequence[Pair],
+        candidates: Sequence[tuple[str, str]] = (),
+        log: QueryLog | None = None,
+    ) -> None:
+        self.corpus, self.language, self.candidates = corpus, get_language(corpus.language), candidates
+        self.uses_thesaurus = settings.thesaurus
         self.notes: list[str] = []
+        self._stages, self._settings, self._known, self._log = stages, settings, known, log
+        self._folders: list[Path] = []
+        self._load_encoder = cache(self._open_encoder)
 
-    def find(self, known: Sequence[tuple[str, str]]) -> list[Pair]:
-        if not has_ranker(self.corpus.language):
+    def find(self, own: Sequence[PairSource] = ()) -> list[Pair]:
+        """The pairs of synet's sources, and then of the user's `own`."""
+        if self.language.code not in LANGUAGES:
             self.notes.append(
-                f"synet has no patterns or ranker for the language '{self.corpus.language}'. It uses your known "
-                "synonyms, suggests the abbreviations that it finds in brackets, and makes vectors for 'synet "
-                "similar'. If the corpus is English or Chinese, say so with --language."
+                f"synet knows no cues for the language '{self.language.code}'. It uses your known synonyms and logs, "
+                f"suggests the abbreviations that it finds in brackets, and makes vectors for 'synet similar'. If the "
+                f"corpus is in one of {', '.join(LANGUAGES)}, say so with --language."
             )
-        scored = [self._from_patterns()] if self.settings.patterns else []
-        likely = [(p.left, p.right) for folder in scored for p in read_pairs(folder) if p.probability >= _LIKELY_TERM]
-        try:
-            scored += self._from_vectors(sorted({*known, *likely}))
-        except TooLittleText:
-            self.stages.clear(*_FROM_STREAM)
-            self.notes.append(
-                "The corpus is too small for word vectors, so pairs come from patterns and known synonyms alone. "
-                "Add documents, or bring vectors with --vectors."
-            )
+        for source in SOURCES:
+            if self._settings.patterns or source.name != "definitions":
+                self.run(source)
         # Read last, so that their sentences take no memory from the stages above.
-        return [pair for folder in scored for pair in read_pairs(folder)]
+        pairs = [pair for folder in self._folders for pair in read_pairs(folder)]
+        return pairs + [pair for source in own for pair in source.find(self)]
 
-    def _encoder(self, language: str) -> Encoder | None:
-        name, device, cache = self.settings.encoder, self.settings.device, self.stages.folder / "encoder"
+    def run(self, source: BuiltIn) -> None:
+        """Add one source's pairs to `found`."""
+        keys = {
+            "space": lambda: self._space_key,
+            "searches": lambda: [self._log_key, self._known, digest(*(folder / "key" for folder in self._folders))],
+            "lists": lambda: [self.candidates, self.uses_thesaurus],
+        }
+        inputs = [self.corpus.key, self._settings.stamp("encoder"), *(keys[part]() for part in source.reads)]
+        folder = self._stages.run(source.name, source.title, inputs, lambda to: write_pairs([*source.find(self)], to))
+        self._folders.append(folder)
+
+    @property
+    def found(self) -> list[Pair]:
+        return [*self._known, *(pair for folder in self._folders for pair in read_pairs(folder, evidence=False))]
+
+    def encoder(self, language: Language) -> Encoder | None:
+        return self._load_encoder(language) if language is self.language else None
+
+    def _open_encoder(self, language: Language) -> Encoder | None:
+        name, device, folder = self._settings.encoder, self._settings.device, self._stages.folder / "encoder"
         if name is None:
-            return default_encoder(language, device=device, cache=cache)
-        fits = str(name) != "none" and language == self.corpus.language
-        return Encoder.load(name, device=device, cache=cache) if fits else None
+            return default_encoder(language.code, device=device, cache=folder)
+        return None if str(name) == "none" else Encoder.load(name, device=device, cache=folder)
+
+    @property
+    def searches(self) -> Searches | None:
+        return None if self._searches is None else self._searches.under(self.found)
 
     @cached_property
-    def _english_encoder(self) -> Encoder | None:
-        return self._encoder("en") if self.corpus.language == "en" else None
+    def _log_key(self) -> str:
+        log = self._log
+        return digest(log and [log.counts, [*log.clicks.items()], [*log.rewordings.items()]])
 
-    def _from_patterns(self) -> Path:
-        corpus, stages = self.corpus, self.stages
+    @cached_property
+    def _searches(self) -> Searches | None:
+        corpus, log = self.corpus, self._log
+        if log is None:
+            self._stages.clear("searches")
+            if len(corpus.tokens) > max(_LARGE_CORPUS, _LONG_DOCUMENT * len(corpus.documents)):
+                return None
 
-        def scan(folder: Path) -> None:
-            name_terms(find_patterns(corpus), corpus).write_parquet(folder / "finds.parquet")
+        def index() -> SearchIndex:
+            return SearchIndex.of(documents_of(corpus), Analyzer(self.language.stemmer))
 
-        def score(folder: Path) -> None:
-            write_pairs(score_finds(pl.read_parquet(finds, glob=False), corpus, self._english_encoder), folder)
+        if log is None:
+            return Searches(index(), QueryLog({}))
+        inputs = [corpus.key, self._log_key]
+        folder = self._stages.run("searches", "Indexing documents", inputs, lambda to: save_searches(index(), log, to))
+        return Searches(SearchIndex.load(folder), log)
 
-        finds = stages.run("patterns", "Finding patterns", corpus.key, scan) / "finds.parquet"
-        return stages.run("pairs", "Scoring pairs", [corpus.key, self.settings.stamp("encoder")], score)
+    @property
+    def space(self) -> Space | None:
+        if self._space_key is None:
+            return None
+        folder = self._stages.folder
+        ranks = has_ranker(self.language.code)
+        ranking = Ranking.load(folder / "ranking", encoder=self.encoder(self.language)) if ranks else None
+        return Space(Vectors.load(folder / "vectors"), Neighbours.load(folder / "neighbours"), ranking)
 
-    def _from_vectors(self, given: list[tuple[str, str]]) -> list[Path]:
-        corpus, stages, settings = self.corpus, self.stages, self.settings
+    @cached_property
+    def _space_key(self) -> str | None:
+        try:
+            return self._make_space()
+        except TooLittleText:
+            self._stages.clear(*_FROM_STREAM)
+            self.notes.append(
+                "The corpus is too small for word vectors, so no pair comes from being used alike. Add documents, or "
+                "bring vectors with --vectors."
+            )
+            return None
+
+    def _make_space(self) -> str:
+        corpus, stages, settings = self.corpus, self._stages, self._settings
+        likely = (pair for pair in self.found if pair.probability >= _LIKELY_TERM and not pair.direction)
+        given = sorted({*((pair.left, pair.right) for pair in likely), *self.candidates})
 
         def cut(folder: Path) -> None:
             build_stream(corpus, folder, phrases=(term for pair in given for term in pair))
@@ -100,24 +151,15 @@ class Finder:
             find_neighbours(Vectors.load(vectors), folder, device=settings.device)
 
         def rank(folder: Path) -> None:
-            encoder = self._english_encoder or self._encoder(corpus.language)
             parts = Vectors.load(vectors), Neighbours.load(neighbours), TermStream(stream)
+            encoder = self.encoder(self.language)
             build_ranking(*parts, folder, encoder=encoder, pairs=given, reproducible=settings.reproducible)
-
-        def suggest(folder: Path) -> None:
-            pairs = (
-                respelled_pairs(Vectors.load(vectors), Neighbours.load(neighbours)) if corpus.language == "en" else []
-            )
-            pairs += neighbour_pairs(Ranking.load(ranking))
-            write_pairs(with_support(pairs, corpus, _SUGGESTION_SUPPORT), folder)
 
         stream = stages.run("stream", "Choosing terms", [corpus.key, given], cut, feeds=_FROM_STREAM)
         corpus.release()
         inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
         vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])
-        neighbours = stages.run("neighbours", "Finding neighbours", inputs, search, feeds=_FROM_STREAM[2:])
-        if not has_ranker(corpus.language):
-            return []
-        inputs.append(settings.stamp("encoder"))
-        ranking = stages.run("ranking", "Ranking neighbours", inputs, rank, feeds=("suggestions",))
-        return [stages.run("suggestions", "Gathering evidence", inputs, suggest)]
+        last = neighbours = stages.run("neighbours", "Finding neighbours", inputs, search, feeds=_FROM_STREAM[2:])
+        if has_ranker(self.language.code):
+            last = stages.run("ranking", "Ranking neighbours", [inputs, settings.stamp("encoder")], rank)
+        return digest(last / "key")

@@ -1,88 +1,138 @@
 """`mine` and `expand`, as users call them."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError, SynetError
-from synet.core.files import StrPath, open_text
+from synet.core.files import StrPath
+from synet.core.layout import is_project
+from synet.core.progress import note
 from synet.core.workers import use_ray
-from synet.pipeline.settings import Settings
+from synet.pipeline.inputs import Input, Role, as_inputs, is_copy
+from synet.pipeline.memory import Memory
+from synet.pipeline.settings import PASSING, Settings
 from synet.project import Project
-from synet.records import Thesaurus
-from synet.shipping.opening import read_source
-from synet.store import open_project
-from synet.text.words import fold
+from synet.records import SynonymSet, Thesaurus
+from synet.store import last_summary, open_project
 
 if TYPE_CHECKING:
     from synet.corpus import Corpus, Source
+    from synet.sources import PairSource
 
 
 def mine(
-    corpus: "Source",
-    output: StrPath,
+    corpus: "Source | None" = None,
+    output: StrPath | None = None,
     *,
     known: Any = (),
     blocklist: StrPath | Iterable[str] = (),
     queries: Any = None,
+    clicks: Any = None,
+    candidates: Any = (),
+    forget: StrPath | Iterable[StrPath] = (),
+    sources: "Sequence[PairSource]" = (),
+    encoding: str | None = None,
+    layout: Mapping[str, Any] | None = None,
     ray: str | None = None,
     **settings: Any,
 ) -> Project:
     """Find the synonyms in a corpus, and save them with their evidence in the project folder `output`.
 
-    `corpus` is a path, an iterable of texts or records, a data frame, or a list of those. `known` is your own synonyms:
-    anything that `read_synonyms` takes, or a list of paths. No pair is found for a term in `blocklist`, and the terms
-    in the query log `queries` lead the review queue. `ray` is the address of a cluster to share the work with.
-    `settings` are the fields of `Settings`.
+    `corpus` is a path, an iterable of texts or records, a data frame, or a list of those. `known` is your own synonyms,
+    and `candidates` are pairs for the corpus to bear out: anything that `read_synonyms` takes, or a list of paths.
+    `layout` holds its `columns`, `id_column` and `header` for those. No pair is found for a term in `blocklist`.
+    `queries` and `clicks` are logs of searches. `sources` are your own sources of pairs, for this run. `encoding` is
+    that of the files named here. `ray` is the address of a cluster to share the work with. `settings` are the fields
+    of `Settings`.
 
-    Running it again on the same folder does only what has changed, and keeps every decision.
+    The project remembers its inputs and settings, and `forget` drops some by path or by name. Running it again does
+    only what has changed, and keeps every decision.
     """
-    from synet.pipeline.running import run
-    from synet.search import QueryLog
+    if output is None:
+        raise SynetError("Name the project's folder with `output`.")
+    given: dict[Role, Any] = {"corpus": corpus, "known": known, "blocklist": blocklist}
+    given |= {"queries": queries, "clicks": clicks, "candidates": candidates}
+    job = "mine" if any(map(_is_given, (corpus, queries, clicks, candidates))) else None
+    if not _is_given(corpus) and not is_project(output):
+        raise InputError(
+            output, "this is no project yet, so there is nothing to run again. Name the documents to mine."
+        )
+    with use_ray(ray):
+        return _run(job, output, given, forget, {"encoding": encoding, **(layout or {})}, settings, sources=sources)
 
-    chosen, thesaurus, blocked = Settings(**settings), read_known(known), _read_blocklist(blocklist)
-    log = None if queries is None else QueryLog.read(queries)
-    with _working_on(output) as folder, use_ray(ray):
-        run(folder, corpus, thesaurus, chosen, find=True, blocked=blocked, queries=log)
-    return Project(folder)
 
-
-def expand(known: Any, output: StrPath, *, corpus: "Source | Corpus | None" = None, **settings: Any) -> Project:
+def expand(
+    known: Any,
+    output: StrPath,
+    *,
+    corpus: "Source | Corpus | None" = None,
+    forget: StrPath | Iterable[StrPath] = (),
+    encoding: str | None = None,
+    layout: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> Project:
     """Join your known synonyms into sets by transitivity, keeping the senses of each term apart.
 
     A corpus gives the verifier sentences to judge by; no new terms are taken from it. Arguments are as for `mine`.
     """
+    from synet.corpus import Corpus
+
+    built = corpus if isinstance(corpus, Corpus) else None
+    given: dict[Role, Any] = {"known": known, "corpus": corpus if built is None else None}
+    return _run("expand", output, given, forget, {"encoding": encoding, **(layout or {})}, settings, built=built)
+
+
+def _is_given(source: Any) -> bool:
+    return source is not None and not (isinstance(source, list | tuple) and not source)
+
+
+def _run(
+    job: str | None,
+    output: StrPath,
+    given: Mapping[Role, Any],
+    forget: StrPath | Iterable[StrPath],
+    reading: Mapping[str, Any],
+    settings: Mapping[str, Any],
+    **more: Any,
+) -> Project:
     from synet.pipeline.running import run
 
-    chosen, thesaurus = Settings(**settings), read_known(known)
-    if not thesaurus.sets and not thesaurus.rules:
-        raise SynetError("There are no known synonyms to expand. Give a file with two or more terms on a line.")
+    settings = {name: value for name, value in settings.items() if value is not None}
+    reading = {name: value for name, value in reading.items() if value not in (None, (), [])}
+    Settings(**settings)
     with _working_on(output) as folder:
-        run(folder, corpus, thesaurus, chosen, find=False)
+        memory = Memory(Path(os.path.abspath(folder)))  # noqa: PTH100
+        memory.job = job or memory.job
+        if memory.is_new and not _is_given(given["known"]):
+            _recall_known(memory)
+        memory.forget([forget] if isinstance(forget, str | os.PathLike) else forget)
+        chosen = Settings(**memory.settings | settings)
+        memory.settings |= {name: getattr(chosen, name) for name in settings if name not in PASSING}
+        for role, source in given.items():
+            memory.add(role, as_inputs(role, source, memory.folder, reading, chosen.columns))
+        if "encoding" in reading and not any(map(_is_given, given.values())):
+            for role, some in memory.inputs.items():
+                files = [one for one in some if not is_copy(one, memory.folder)]
+                memory.add(role, [Input(one.path, {"encoding": reading["encoding"]}) for one in files])
+        memory.check()
+        run(memory, chosen, **more)
     return Project(folder)
 
 
-def read_known(known: Any, **options: Any) -> Thesaurus:
-    """One source of synonyms, or a list of files, as one thesaurus."""
-    is_files = isinstance(known, list | tuple) and all(_is_file_name(item) for item in known)
-    parts = [read_source(source, **options) for source in (known if is_files else [known])]
-    return Thesaurus(tuple(one for p in parts for one in p.sets), tuple(rule for p in parts for rule in p.rules))
-
-
-def _is_file_name(item: Any) -> bool:
-    """As against a rule such as "tv, television"."""
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    return os.path.exists(item) or not ("," in item or "=>" in item or "\t" in item)  # noqa: PTH110
-
-
-def _read_blocklist(blocklist: StrPath | Iterable[str]) -> set[str]:
-    if isinstance(blocklist, str | os.PathLike):
-        with open_text(blocklist) as lines:
-            return _read_blocklist(lines)
-    return {fold(" ".join(term.split())) for term in blocklist if term.strip()}
+def _recall_known(memory: Memory) -> None:
+    """A project of format 1 has no list of its inputs, but its results hold the known pairs."""
+    if not last_summary(memory.folder):
+        return
+    project = Project(memory.folder)
+    pairs = [(pair.left, pair.right) for one in project.pairs() for pair in one.evidence if pair.origin == "known"]
+    rules = tuple(rule for rule in project.thesaurus().rules if rule.source)
+    if pairs or rules:
+        note("This project does not list its inputs yet, so its known pairs are kept from its last results.")
+        known = Thesaurus(tuple(map(SynonymSet, pairs)), rules)
+        memory.add("known", as_inputs("known", known, memory.folder, {}, ()))
 
 
 @contextmanager

@@ -1,101 +1,140 @@
 """One run, from the user's inputs to the saved project."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from itertools import combinations, product
+from os import PathLike
 from typing import Any
+from uuid import uuid4
 
-from synet.core.keys import digest
+from synet.core.errors import InputError, SynetError
+from synet.core.keys import digest, file_stamp
+from synet.core.layout import DERIVED
 from synet.core.memory import collecting_seldom
-from synet.corpus import Corpus, Source, build_corpus
-from synet.pipeline.finding import Finder, with_support
+from synet.corpus import Corpus, build_corpus
+from synet.formats.terms import read_terms
+from synet.pipeline.finding import Finder
+from synet.pipeline.inputs import Input, corpus_source, read_thesauri
+from synet.pipeline.memory import Memory
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
 from synet.project import Project
 from synet.records import THRESHOLD, Pair, Thesaurus
-from synet.search import QueryLog
+from synet.search import LogReader, QueryLog
 from synet.sets import separate_senses
-from synet.shipping.impact import measure_impact
+from synet.sources import PairSource
 from synet.sources.guarding import find_guarded
 from synet.sources.known import adopt_spellings, known_pairs
+from synet.sources.supporting import with_support
 from synet.store import last_summary, save_run, set_threshold
-from synet.text.words import fold, has_han
+from synet.text.languages import language_by_script
+from synet.text.private import private_part
+from synet.text.words import fold
 from synet.verifier import load_verifier
+
+_PRIVATE = 0.6
+_LARGEST_CANDIDATE_SET = 50
 
 
 @collecting_seldom()
-def run(
-    folder: Path,
-    sources: Source | Corpus | None,
-    known: Thesaurus,
-    settings: Settings,
-    *,
-    find: bool,
-    blocked: Collection[str] = (),
-    queries: QueryLog | None = None,
-) -> None:
-    """Run the stages that are out of date and save the results. With `find` off, only the known sets are expanded."""
-    stages = Stages(folder / "derived")
-    if sources is None or isinstance(sources, Corpus):
-        corpus = sources
-    else:
-        with stages.timed("corpus", "Reading the corpus"):
-            corpus = build_corpus(
-                sources, stages.folder / "corpus", columns=settings.columns, language=settings.language
-            )
+def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (), built: Corpus | None = None) -> None:
+    """Run the stages that are out of date and save the results. `expand` joins the known sets, and finds nothing."""
+    folder, inputs, finds = memory.folder, memory.inputs, memory.job == "mine"
+    known, candidates = read_thesauri(inputs["known"]), _pairs_in(read_thesauri(inputs["candidates"]))
+    blocked = {fold(term) for one in inputs["blocklist"] for term in read_terms(one.path, encoding=one.encoding)}
+    if not (finds or known.sets or known.rules):
+        raise SynetError("There are no known synonyms to expand. Give a file with two or more terms on a line.")
+    if finds and not inputs["corpus"]:
+        raise InputError(memory.path, "this project has no documents to mine. Name some: synet mine DOCS -o PROJECT")
+    log = _read_logs(inputs["queries"], inputs["clicks"]) if finds else None
+    stages = Stages(folder / DERIVED)
+    corpus = _read_corpus(inputs["corpus"], stages, settings) if built is None else built
+    terms = [term for one in known.sets for term in one.terms]
+    language = corpus.language if corpus else settings.language or language_by_script(terms).code
+
     last = last_summary(folder)
     threshold = settings.threshold or (Project(folder).threshold if last else THRESHOLD)
     stamps = [settings.stamp(name) for name in ("vectors", "model", "encoder")]
-    key = digest(code_key(), corpus and corpus.key, find, known, settings, stamps, sorted(blocked), queries)
+    stamps += [file_stamp(one.path) for one in inputs["queries"] + inputs["clicks"]]
+    key = digest(code_key(), corpus and corpus.key, finds, known, candidates, settings, stamps, sorted(blocked))
+    # What the user's own objects do is not ours to know.
+    if sources or not isinstance(settings.model, str | PathLike | None):
+        key = uuid4().hex
     if last.get("key") == key and stages.are_whole(last["stages"]):
+        memory.save()
         set_threshold(folder, threshold)
         return
 
-    terms = [term for one in known.sets for term in one.terms]
-    language = corpus.language if corpus else settings.language or _language_of(terms)
-    # Loaded first, so that a wrong model is reported before the long stages.
-    verifier = load_verifier(
-        settings.model,
-        language=language,
-        encoder=settings.encoder,
-        device=settings.device,
-        cache=stages.folder / "encoder",
-    )
-    given = known_pairs(known.sets)
+    # Loaded first, so that a wrong model is reported before the long stages, and is not remembered.
+    options: dict[str, Any] = {"encoder": settings.encoder, "device": settings.device}
+    verifier = load_verifier(settings.model, language=language, cache=stages.folder / "encoder", **options)
+    memory.save()
+    given = known_pairs(known.sets, language)
     found: list[Pair] = []
-    notes: list[str] = []
-    if corpus is not None and find:
-        finder = Finder(corpus, stages, settings)
-        found = adopt_spellings(finder.find([(pair.left, pair.right) for pair in given]), terms)
-        found = [pair for pair in found if fold(pair.left) not in blocked and fold(pair.right) not in blocked]
-        notes += finder.notes
+    finder = Finder(corpus, stages, settings, given, candidates, log) if corpus is not None and finds else None
+    if finder is not None:
+        found = _screened(adopt_spellings(finder.find(sources), terms), blocked, settings.leave_out)
 
     guarded: set[str] = set()
     with stages.timed("sets", "Separating senses"):
-        accepted = [pair for pair in found if pair.status == "accepted"]
+        accepted = [pair for pair in found if pair.status == "accepted" and not pair.direction]
         sets, transitive = separate_senses(known.sets, found=accepted, corpus=corpus, verifier=verifier)
         if corpus is not None:
-            given = with_support(given, corpus)
+            given = with_support(given, corpus, 16)
             guarded = find_guarded([*terms, *(term for pair in found for term in (pair.left, pair.right))], corpus)
             sets = [
                 replace(one, guarded=tuple(t for t in one.terms if t in guarded or t in one.guarded)) for one in sets
             ]
     pairs = [*given, *found, *transitive]
-    notes += filter(None, [getattr(verifier, "notice", "")])
-    if queries is not None and corpus is not None:
+    notes = [*(finder.notes if finder else ()), *filter(None, [getattr(verifier, "notice", "")])]
+    summary: dict[str, Any] = {"key": key, "stages": stages.keys, "language": language}
+    if log and finder and (searches := finder.searches):
         with stages.timed("queries", "Trying the queries"):
-            pairs = [replace(pair, searches=queries.searches((pair.left, pair.right))) for pair in pairs]
-            notes += measure_impact(Thesaurus(tuple(sets), known.rules), corpus, queries).summary()
+            pairs = [pair if pair.direction else searches.weigh(pair) for pair in pairs]
+        notes += [f"{log.personal:,} searches looked personal, and were left out."] * bool(log.personal)
+        notes += filter(None, [searches.unknown_clicks()])
 
-    summary = {"key": key, "stages": stages.keys, "language": language, "notes": notes, "seconds": stages.seconds}
-    summary |= _sizes(corpus, pairs)
+    summary |= {"notes": notes, "seconds": stages.seconds} | _sizes(corpus, pairs)
     with stages.timed("saving", "Saving the project"):
         save_run(folder, sets, pairs, rules=known.rules, guarded=guarded, threshold=threshold, summary=summary)
 
 
-def _language_of(terms: Sequence[str]) -> str:
-    return "zh" if 2 * sum(map(has_han, terms)) > len(terms) else "en"
+def _read_corpus(inputs: Sequence[Input], stages: Stages, settings: Settings) -> Corpus | None:
+    if not inputs:
+        return None
+    columns, encoding = settings.columns, inputs[0].encoding
+    sources = [corpus_source(one, columns, encoding) for one in inputs]
+    with stages.timed("corpus", "Reading the corpus"):
+        return build_corpus(
+            sources, stages.folder / "corpus", columns=columns, language=settings.language, encoding=encoding
+        )
+
+
+def _read_logs(queries: Sequence[Input], clicks: Sequence[Input]) -> QueryLog | None:
+    reader = LogReader()
+    for one in [*queries, *clicks]:
+        reader.read(one.path, clicks=one in clicks and one not in queries, encoding=one.encoding)
+    return reader.log() if queries or clicks else None
+
+
+def _pairs_in(thesaurus: Thesaurus) -> list[tuple[str, str]]:
+    pairs = [pair for one in thesaurus.sets for pair in combinations(one.terms[:_LARGEST_CANDIDATE_SET], 2)]
+    pairs += [pair for rule in thesaurus.rules for pair in product(rule.inputs, rule.outputs)]
+    return [(left, right) for left, right in dict.fromkeys(pairs) if left != right]
+
+
+def _screened(found: Iterable[Pair], blocked: Collection[str], kinds: Collection[str]) -> list[Pair]:
+    """The pairs that the user wants, of which those that look private wait for a person."""
+    kept = []
+    for pair in found:
+        if pair.kind in kinds or fold(pair.left) in blocked or fold(pair.right) in blocked:
+            continue
+        if what := private_part(pair.left, pair.right):
+            reason = f"private: one term looks like {what}"
+            pair = replace(pair, status="suggested", probability=min(pair.probability, _PRIVATE), reason=reason)
+        kept.append(pair)
+    return kept
 
 
 def _sizes(corpus: Corpus | None, pairs: Sequence[Pair]) -> dict[str, Any]:

@@ -1,13 +1,15 @@
 """A project's derived files: each stage's result in a folder of its own, under a key of its inputs and settings."""
 
+import json
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from synet.core.checksums import checksums
 from synet.core.keys import digest
 from synet.core.memory import return_free_memory
 from synet.core.progress import note
@@ -19,6 +21,13 @@ _PACKAGE = Path(__file__).parent.parent
 def code_key() -> str:
     """Changes with synet's code and models, so that no upgrade is answered from an older one's cache."""
     return digest(*sorted(path for path in _PACKAGE.rglob("*.*") if path.suffix in (".py", ".xz", ".npz", ".json")))
+
+
+def _is_whole(folder: Path, key: str) -> bool:
+    with suppress(OSError, ValueError, TypeError):
+        written, sums = json.loads((folder / "key").read_bytes())
+        return bool(written == key and sums == checksums(folder, sums))
+    return False
 
 
 class Stages:
@@ -45,18 +54,20 @@ class Stages:
             with self.timed(name, title):
                 build(folder)
             # The key is written last: a stage that was cut short has none, and runs again.
-            (folder / "key").write_text(key)
+            files = (path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*")) if path.is_file())
+            (folder / "key").write_text(json.dumps([key, checksums(folder, files)]))
         self.keys[name] = key
         return folder
 
     def are_whole(self, keys: Mapping[str, str]) -> bool:
-        """Whether each of these stages has a result under its key."""
-        stamps = {self.folder / name / "key": key for name, key in keys.items()}
-        return all(stamp.exists() and stamp.read_text() == key for stamp, key in stamps.items())
+        """Whether each of these stages has a result under its key, with no file missing or damaged."""
+        return all(_is_whole(self.folder / name, key) for name, key in keys.items())
 
     def clear(self, *names: str) -> None:
         for name in names:
-            (self.folder / name / "key").unlink(missing_ok=True)
+            (self.folder / name / "key" if (self.folder / name).is_dir() else self.folder / name).unlink(
+                missing_ok=True
+            )
             shutil.rmtree(self.folder / name, ignore_errors=True)
 
     @contextmanager

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from synet.corpus import Corpus
-from synet.text.speech import UNKNOWN, parts_of_speech
-from synet.text.words import FUNCTION_WORDS
+from synet.text.languages import ENGLISH, Language, get_language
+from synet.text.speech import UNKNOWN
 
 _FEW_MENTIONS = 20
 
@@ -23,12 +23,18 @@ def find_guarded(terms: Iterable[str], corpus: Corpus) -> set[str]:
     )
     counts = Counter(dict(spelled.iter_rows()))
 
+    # Any corpus may hold English.
+    languages = {ENGLISH, get_language(corpus.language)}
+
+    def is_word(word: str, language: Language) -> bool:
+        return word in language.function_words or language.parts_of_speech(word) != UNKNOWN
+
     def is_drowned(term: str) -> bool:
         lower, name = term.lower(), term.capitalize()
         if term.isupper() and name != term and counts[name] > counts[term]:
             return True
         # Where the lower case is no word (TID, tid), it is the same term.
-        if not (len(term) <= 2 or lower in FUNCTION_WORDS or parts_of_speech(lower, "en") != UNKNOWN):
+        if not (len(term) <= 2 or any(is_word(lower, own) for own in languages)):
             return False
         # A few mentions in capitals do not show that users mean nothing else by a word.
         return counts[lower] > counts[term] or (term.isupper() and len(term) > 2 and counts[term] < _FEW_MENTIONS)

@@ -26,12 +26,12 @@ def adopt_spellings(found: Iterable[Pair], terms: Iterable[str]) -> list[Pair]:
     return [pair for pair in pairs if pair.left != pair.right]
 
 
-def known_pairs(sets: Iterable[SynonymSet]) -> list[Pair]:
+def known_pairs(sets: Iterable[SynonymSet], language: str = "en") -> list[Pair]:
     """Each two terms of each set, accepted, with the file and line that they came from."""
     pairs: list[Pair] = []
     for one in sets:
         place = Path(one.source).name + ("" if one.line is None else f", line {one.line}")
         terms = one.terms
         ends = combinations(terms, 2) if len(terms) <= _LARGE else ((terms[0], other) for other in terms[1:])
-        pairs.extend(Pair(a, b, 1.0, "known", "accepted", kind_of(a, b), reason=place) for a, b in ends)
+        pairs.extend(Pair(a, b, 1.0, "known", "accepted", kind_of(a, b, language), reason=place) for a, b in ends)
     return pairs

@@ -5,12 +5,13 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from synet.records import Pair
-from synet.text.kinds import differ_in_number, kind_of, respelling_key
-from synet.text.words import FUNCTION_WORDS, are_variants
+from synet.sources.protocol import Material, Space
+from synet.sources.supporting import with_support
+from synet.text.kinds import differ_in_number, kind_of
+from synet.text.languages import Language
+from synet.text.words import are_variants, fold
 
 if TYPE_CHECKING:
-    from synet.vectors import Vectors
-    from synet.vectors.neighbours import Neighbours
     from synet.vectors.ranker import Ranking
 
 _SUGGESTIONS = 20_000
@@ -18,24 +19,32 @@ _RESPELLING_RANK = 30
 _RESPELLED = 0.95
 
 
-def neighbour_pairs(ranking: "Ranking") -> list[Pair]:
+def find_neighbour_pairs(material: Material) -> list[Pair]:
+    if (space := material.space) is None:
+        return []
+    pairs = _respelled(space, material.language)
+    pairs += [] if space.ranking is None else _ranked(space.ranking, material.language)
+    return with_support(pairs, material.corpus)
+
+
+def _ranked(ranking: "Ranking", language: Language) -> list[Pair]:
     """The ranker's best pairs. Being used alike is too little to accept a pair on, so all are suggested."""
     best = ((one.left, one.right, one.probability) for one in ranking.suggestions(_SUGGESTIONS) if not one.variant)
     return [
-        Pair(left, right, round(probability, 4), "neighbour", "suggested", kind_of(left, right), reason="used alike")
-        for left, right, probability in best
-        if not differ_in_number(left, right) and FUNCTION_WORDS.isdisjoint((left.lower(), right.lower()))
+        Pair(a, b, round(probability, 4), "neighbour", "suggested", kind_of(a, b, language.code), reason="used alike")
+        for a, b, probability in best
+        if not differ_in_number(a, b) and language.function_words.isdisjoint((fold(a), fold(b)))
     ]
 
 
-def respelled_pairs(vectors: "Vectors", neighbours: "Neighbours") -> list[Pair]:
-    """English terms that differ by a regular respelling and are each other's near neighbours: colour and color."""
-    groups = defaultdict(list)
-    for row, term in enumerate(vectors.terms):
+def _respelled(space: Space, language: Language) -> list[Pair]:
+    """Terms that differ by a regular respelling and are each other's near neighbours: colour and color."""
+    vectors, groups = space.vectors, defaultdict(list)
+    for row, term in enumerate(vectors.terms if language.respellings else ()):
         # A text that speaks of letters means different ones by ê and ë.
-        if len(key := respelling_key(term)) > 2:
+        if len(key := language.respelling_key(term)) > 2:
             groups[key].append(row)
-    near = neighbours.ids[:, :_RESPELLING_RANK]
+    near = space.neighbours.ids[:, :_RESPELLING_RANK]
     rows = (pair for group in groups.values() for pair in combinations(group, 2))
     terms = ((vectors.terms[a], vectors.terms[b]) for a, b in rows if a in near[b] and b in near[a])
     # Labour owes its usual capital to a name that labor has no part in.
@@ -43,5 +52,5 @@ def respelled_pairs(vectors: "Vectors", neighbours: "Neighbours") -> list[Pair]:
     return [
         Pair(a, b, _RESPELLED, "neighbour", "accepted", "spelling", reason="a regular respelling, and used alike")
         for a, b in terms
-        if not are_variants(a, b)
+        if not are_variants(a, b, language.code)
     ]
