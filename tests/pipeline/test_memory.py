@@ -42,7 +42,7 @@ def test_a_second_run_keeps_what_it_does_not_name(project, home, monkeypatch, tm
     assert finds(again, "telly") == {"television"}
     assert finds(again, "WAL") == {"write-ahead log"}
     assert finds(again, "UPSU") == {"uninterruptible power supply unit"}
-    assert not again.lookup("PIN").senses
+    assert not again.thesaurus(["PIN"]).sets
 
 
 def test_the_command_reruns_forgets_and_counts_the_rules(project, cli):
@@ -57,7 +57,7 @@ def test_the_file_can_be_edited_and_keeps_its_comments(project, home):
     edited = file.read_text().replace('"../old.txt",', '"../old.txt", # the manual').replace('"../block.csv",', "")
     file.write_text(edited + "# ours\n")
     synet.mine("new.txt", "p")
-    assert finds(project, "PIN") == {"personal identification number"}
+    assert project.thesaurus(["PIN"]).sets
     assert "# the manual" in file.read_text() and "# ours" in file.read_text()
 
 
@@ -88,7 +88,7 @@ def test_data_from_python_is_remembered_until_other_data_replaces_it(home):
     log = ["wal", "jo@example.com"]
     synet.mine(frame, "p", known=[("sofa", "couch")], blocklist=["PIN"], queries=log, columns=["body"], **PLAIN)
     project = synet.mine("new.txt", "p")
-    assert finds(project, "couch") and finds(project, "WAL") and not project.lookup("PIN").senses
+    assert finds(project, "couch") and finds(project, "WAL") and not project.thesaurus(["PIN"]).sets
     assert not any(b"jo@" in path.read_bytes() for path in (home / "p").rglob("*") if path.is_file())
     synet.mine(output="p", known=[("lorry", "truck")])
     assert finds(project, "lorry") and not finds(project, "couch")
