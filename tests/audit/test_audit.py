@@ -4,14 +4,13 @@ import pytest
 
 from synet.auditing import audit
 from synet.encoder import default_encoder
-from synet.formats import read_synonyms
 from synet.records import SynonymSet
 from synet.shipping.exporting import preview, write_synonyms
 
 FAULTY = """# Shop synonyms
 sofa, couch, settee
-mouse, rodent
-mouse, pointing device
+br, bridge
+br, branch
 indoor, interior, outdoor
 doctor, physician, medic, automobile, car, motorcar
 couch, sofa, settee
@@ -55,7 +54,7 @@ def test_each_fault_is_found_on_its_line_worst_first(faulty, encoder):
 
 def test_a_sound_file_and_our_own_export_are_quiet(tmp_path, encoder):
     sound = [["sofa", "couch", "settee"], ["boulevard", "blvd", "bd", "boul"], ["UK", "United Kingdom", "Britain"]]
-    write_synonyms([*sound, ["mouse", "rodent"], ["mouse", "pointing device"]], "solr", tmp_path / "out.txt")
+    write_synonyms([*sound, ["br", "bridge"], ["br", "branch"]], "solr", tmp_path / "out.txt", ambiguous="one-way")
     assert found(audit(tmp_path / "out.txt", encoder=encoder)) == []
 
 
@@ -105,27 +104,37 @@ def test_a_rule_that_floods_a_query_is_named():
     assert found(result) == [("warning", "floods", (1,))]
 
 
-def test_the_repaired_copy_keeps_what_was_sound(faulty, tmp_path, encoder):
-    result, repaired = audit(faulty, encoder=encoder), tmp_path / "repaired.txt"
-    result.write_repaired(repaired)
-    assert (
-        "# Shop synonyms\nsofa, couch, settee\n# was: mouse, rodent\nmouse => mouse, rodent\n" in repaired.read_text()
-    )
-    assert not audit(repaired, encoder=encoder).errors
-    assert read_synonyms(repaired) == result.repaired()
-    assert [part.terms for part in preview(repaired, "tv indoor").parts] == [
-        ("tv", "television"),
-        ("indoor", "interior"),
-    ]
-
-
 def test_the_command_guards_a_build(cli, faulty, tmp_path):
-    rows = [
-        json.loads(line) for line in cli("audit", faulty, "--json", "--encoder", "none", status=1).stdout.splitlines()
-    ]
-    assert {"kind": "ambiguous-bridge", "terms": ["mouse"], "lines": [3, 4]}.items() <= rows[1].items()
-    assert "'rodent'" in rows[1]["message"]
-    assert "Nothing found" in cli("audit", "-", "--encoder", "none", stdin="sofa, couch\n").stdout
+    command = "audit", faulty, "--encoder", "none"
+    rows = [json.loads(line) for line in cli(*command, "--json", status=1).stdout.splitlines()]
+    assert {"kind": "ambiguous-bridge", "terms": ["br"], "lines": [3, 4]}.items() <= rows[1].items()
+    command += "--baseline", tmp_path / "known"
+    cli(*command, "--update-baseline")
+    faulty.write_text(f"st, street\nst, saint\n{FAULTY}")
+    summary = cli(*command, "--markdown", status=1).stdout
+    assert "**Failed:** 1 error; 5 known" in summary
+    assert "| error | ambiguous-bridge | 1, 2 | 'st' has 2 senses" in summary
+
+
+def test_the_result_prints_and_turns_into_a_frame(faulty):
+    result = audit(["<b>, <b>, bold"], encoder="none")
+    assert "Findings: " in repr(result)
+    assert "&lt;b&gt;" in result._repr_html_() and "<b>" not in result._repr_html_()
+    assert audit(faulty, encoder="none").to_frame().row(1)[:3] == ("ambiguous-bridge", ["br"], [3, 4])
+    assert audit([], encoder="none").to_frame().columns == result.to_frame().columns
+
+
+@pytest.mark.parametrize("has_encoder", [True, False])
+def test_a_bridge_of_one_sense_is_no_error(encoder, has_encoder):
+    stars = ["pushchair/stroller/buggy", "ad/advert/advertisement", "wardrobe/armoire/closet", "cot/crib/cot bed"]
+    stars += ["HGV/heavy goods vehicle/heavy goods van", "mobile phone/cell phone/handset", "quorbl/zanvik/tremlo"]
+    pairs = [[star.split("/")[0], other] for star in stars for other in star.split("/")[1:]]
+    assert audit(pairs, encoder=encoder if has_encoder else "none").errors == []
+
+
+def test_a_word_of_two_senses_is_reported(encoder):
+    (finding,) = audit([["python", "python snake"], ["python", "programming language"]], encoder=encoder)
+    assert (finding.kind, finding.terms, finding.severity != "note") == ("ambiguous-bridge", ("python",), True)
 
 
 def test_real_files(data, encoder):

@@ -1,71 +1,104 @@
 """Terms that are in the sets of several senses, and what a merge through them would fuse."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
+from synet.auditing.findings import Finding, lines_of, listed
 from synet.auditing.meaning import is_latin
 from synet.encoder import Encoder
 from synet.engines.analysis import Key, shortens
-from synet.engines.plan import Senses
-from synet.records import Triple
-from synet.text.kinds import respelling_key
+from synet.engines.senses import Senses
+from synet.records import SynonymSet, Triple
+from synet.shipping.gates import Severity
+from synet.text.languages import ENGLISH
 from synet.text.words import are_variants
 from synet.verifier import load_verifier
 
-SAME_SENSE, OTHER_SENSE = 0.68, 0.08
-"""Where the verifier overrules a file's layout, by which two rows are two senses, and a name's aliases are one."""
+SAME_SENSE, LIKELY_OTHER, SURELY_OTHER, OTHER_ALIAS = 0.68, 0.3, 0.2, 0.08
+"""The verifier's probability above which two sets are one sense, and below which they are a warning and an error.
+In a list of pairs, a name's aliases are one sense down to the last."""
 _MOST_SETS = 30
 _FEW = 20
-"""With more unjudged bridges than this, overlapping sets are the way of the file, as they are of a thesaurus."""
+"""With more doubtful bridges than this, overlapping sets are the way of the file, as they are of a thesaurus."""
 
 Rests = dict[int, list[str]]
 """A bridge's sets, each with its other terms."""
+Chances = dict[tuple[Key, int, int], float]
 
 
-def check_bridges(senses: Senses, encoder: Encoder | None, *, by_sense: bool, foreign: bool) -> Iterator[Finding]:
-    """A finding for each term whose sets fall into two or more senses.
+class _Bridge(NamedTuple):
+    key: Key
+    names: list[str]
+    """A term for each sense that it may have."""
+    likeness: float | None
+    """The probability that the most unlike of those senses is one of the others, if the verifier could tell."""
 
-    `by_sense`: each set is declared a sense. `foreign`: we do not know the terms' meanings, so only ids and
-    abbreviations show two senses, and of other terms we say no more than that they are in several sets.
+
+def check_bridges(senses: Senses, encoder: Encoder | None, *, by_sense: bool) -> Iterator[Finding]:
+    """A finding for each term whose sets may fall into several senses. `by_sense`: each set is declared a sense.
+
+    A list of pairs shares terms as a matter of course, so an error needs evidence: the term abbreviates unlike terms,
+    or it is an ordinary word and the verifier is sure.
     """
-    judged, unjudged = [], []
-    for key, names in _ambiguous(senses, encoder):
-        finding = _finding(key, names, senses, by_sense)
-        has_ids = all(senses.sets[number].concept or senses.sets[number].id for number in senses.shared[key])
-        short = finding.terms[0]
-        if not foreign or has_ids or sum(_abbreviates(short, name) for name in names) > 1:
-            judged.append(finding)
+    judged, doubtful = [], []
+    for bridge in _ambiguous(senses, encoder):
+        sets = [senses.sets[number] for number in sorted(senses.shared[bridge.key])]
+        terms = tuple(dict.fromkeys(t for group in sets for t in group.terms if senses.keys[t] == bridge.key))
+        likeness = bridge.likeness if bridge.likeness is not None and _is_word(terms[0]) else 1.0
+        if by_sense or all(group.concept or group.id for group in sets):
+            # One label on two concepts is how a vocabulary says that a term is ambiguous.
+            judged.append(_finding("warning", terms, bridge.names, sets, senses))
+        elif _abbreviates_several(terms[0], bridge.names) or likeness < SURELY_OTHER:
+            judged.append(_finding("error", terms, bridge.names, sets, senses))
+        elif likeness < LIKELY_OTHER:
+            judged.append(_finding("warning", terms, bridge.names, sets, senses, verb="may have"))
         else:
-            message = f"'{short}' is in sets that share nothing else, with {listed(names, 6)}."
-            remedy = "If they mean the same, join them. If not, write it one-way, as synet export does."
-            unjudged.append(replace(finding, severity="warning", message=message, remedy=remedy, edits=()))
+            message = f"'{terms[0]}' is in sets that share nothing else, with {listed(bridge.names, 6)}."
+            remedy = "If they mean the same, join them, so that they find one another. If not, keep them apart."
+            severity: Severity = "warning" if bridge.likeness is None else "note"
+            doubtful.append(Finding("ambiguous-bridge", severity, terms, lines_of(sets), message, remedy))
     yield from judged
-    yield from unjudged if len(unjudged) <= _FEW else [_overlap(unjudged)]
-    yield from _closure(senses, judged + unjudged)
+    yield from doubtful if len(doubtful) <= _FEW else [_overlap(doubtful)]
+    yield from _closure(senses, judged + doubtful)
 
 
-def _abbreviates(short: str, term: str) -> bool:
-    return 1 < len(short) <= min(4, len(term) - 2) and short.isascii() and shortens(short, term)
+def _is_word(term: str) -> bool:
+    """Whether it is an ordinary word. Phrases and coined names seldom have two senses."""
+    return len(term) > 2 and term.isalpha() and ENGLISH.is_word(term.lower())
+
+
+def _abbreviates_several(short: str, names: Sequence[str]) -> bool:
+    """Whether it stands for two terms of which neither shortens, extends or shares most words with the other."""
+    if not (1 < len(short) <= 4 and short.isascii()) or (short.islower() and _is_word(short)):
+        return False
+    full = [name.lower() for name in names if len(name) > len(short) + 1 and shortens(short, name)]
+
+    def are_akin(first: str, second: str) -> bool:
+        words = set(first.split()), set(second.split())
+        shares_words = 2 * len(words[0] & words[1]) > min(map(len, words))
+        return shares_words or shortens(first, second) or shortens(second, first)
+
+    return not all(itertools.starmap(are_akin, itertools.combinations(full, 2)))
 
 
 def _overlap(bridges: Sequence[Finding]) -> Finding:
-    terms = tuple(finding.terms[0] for finding in sorted(bridges, key=lambda finding: -finding.weight))
+    terms = tuple(finding.terms[0] for finding in bridges)
     lines = tuple(sorted({line for finding in bridges for line in finding.lines}))
     message = f"{len(terms):,} terms are in sets that share nothing else: {listed(terms)}. Some may have two senses."
-    remedy = "synet export writes each of them one-way, which is safe in either case. --json lists them."
-    return Finding("ambiguous-bridge", "warning", terms, lines, message, remedy)
+    severity = Counter(finding.severity for finding in bridges).most_common(1)[0][0]
+    return Finding("ambiguous-bridge", severity, terms, lines, message, "--json lists them all.")
 
 
-def _ambiguous(senses: Senses, encoder: Encoder | None) -> Iterator[tuple[Key, list[str]]]:
-    """Each bridge that seems to have several senses, with a term for each sense."""
+def _ambiguous(senses: Senses, encoder: Encoder | None) -> Iterator[_Bridge]:
+    """Each bridge whose sets are not known to be one sense."""
     sets, keys = senses.sets, senses.keys
     akin = cache(senses.akin)
     is_pair_list = sum(len(group.terms) == 2 for group in sets) > 0.95 * len(sets) > 20
@@ -86,20 +119,28 @@ def _ambiguous(senses: Senses, encoder: Encoder | None) -> Iterator[tuple[Key, l
         aliases = is_pair_list and is_alias(key, first) and is_alias(key, second)
         if aliases and all(_is_part(term, key) for number in (first, second) for term in rests[key][number]):
             return True
-        alike = chances.get((key, first, second), 0.5) > (OTHER_SENSE if aliases else SAME_SENSE)
+        alike = chances.get((key, first, second), 0.5) > (OTHER_ALIAS if aliases else SAME_SENSE)
         return alike or second in akin(first) or _are_linked(rests[key][first], rests[key][second], senses)
 
     for key, own in rests.items():
-        names: dict[int, str] = {}
+        found: list[list[int]] = []
         for number, rest in own.items():
             # A set that only respells the bridge, such as `mouse, mice`, gives it no sense of its own.
-            says_more = not all(_are_spelt_alike(term, " ".join(key)) for term in rest)
-            if (says_more or sets[number].concept) and not any(
-                are_one_sense(key, earlier, number) for earlier in names
-            ):
-                names[number] = next(iter(rest), sets[number].concept or "")
-        if len(names) > 1:
-            yield key, list(names.values())
+            if sets[number].concept or not all(_are_spelt_alike(term, " ".join(key)) for term in rest):
+                same = [sense for sense in found if any(are_one_sense(key, earlier, number) for earlier in sense)]
+                found = [sense for sense in found if sense not in same] + [sorted([number, *itertools.chain(*same)])]
+        if len(found) > 1:
+            names = [next(iter(own[first]), sets[first].concept or "") for first, *_ in sorted(found)]
+            yield _Bridge(key, names, _least_likeness(key, found, chances))
+
+
+def _least_likeness(key: Key, senses: list[list[int]], chances: Chances) -> float | None:
+    """A sense is as like the others as its closest pair of sets is, so one odd verdict among many counts for little."""
+    closest = []
+    for sense in senses:
+        pairs = ((min(a, b), max(a, b)) for a in sense for other in senses if other is not sense for b in other)
+        closest += sorted(chances[key, *pair] for pair in pairs if (key, *pair) in chances)[-1:]
+    return min(closest, default=None)
 
 
 def _is_part(term: str, key: Key) -> bool:
@@ -108,7 +149,7 @@ def _is_part(term: str, key: Key) -> bool:
 
 def _are_spelt_alike(first: str, second: str) -> bool:
     mistyped = min(len(first), len(second)) > 5 and OSA.distance(first, second) == 1
-    return mistyped or are_variants(first, second) or respelling_key(first) == respelling_key(second)
+    return mistyped or are_variants(first, second) or len(set(map(ENGLISH.respelling_key, (first, second)))) == 1
 
 
 def _full_forms(terms: list[str]) -> list[str]:
@@ -123,7 +164,7 @@ def _are_linked(first: Sequence[str], second: Sequence[str], senses: Senses) -> 
     return any(not these.isdisjoint(those) for these in one if these for those in other)
 
 
-def _likeness(rests: dict[Key, Rests], senses: Senses, encoder: Encoder | None) -> dict[tuple[Key, int, int], float]:
+def _likeness(rests: dict[Key, Rests], senses: Senses, encoder: Encoder | None) -> Chances:
     """For each two sets of each bridge, the probability that their leading terms mean the same, where we can tell."""
     chances, doubtful = {}, {}
     for key, own in rests.items():
@@ -144,30 +185,26 @@ def _likeness(rests: dict[Key, Rests], senses: Senses, encoder: Encoder | None) 
     return chances
 
 
-def _finding(key: Key, names: list[str], senses: Senses, by_sense: bool) -> Finding:
-    sets = [senses.sets[number] for number in sorted(senses.shared[key])]
-    spellings = tuple(dict.fromkeys(term for group in sets for term in group.terms if senses.keys[term] == key))
+def _finding(
+    severity: Severity,
+    terms: tuple[str, ...],
+    names: list[str],
+    sets: list[SynonymSet],
+    senses: Senses,
+    verb: str = "has",
+) -> Finding:
     fused = len({senses.keys[term] for group in sets for term in group.terms})
-    bridge = spellings[0]
-    subject = f"'{bridge}' has"
-    if confused := len({spelling.lower() for spelling in spellings}) > 1:
-        subject = f"{listed(spellings)} are analysed alike, and so have"
+    subject = f"'{terms[0]}' {verb}"
+    rule = f"{terms[0]} => {', '.join([terms[0], *names[:6]])}"
+    remedy = f"Keep these sets apart. If the others should not find it, write it one-way: {rule}"
+    if len({term.lower() for term in terms}) > 1:
+        subject = f"{listed(terms)} are analysed alike, as one term that {verb}"
+        remedy = "Have the analyzer tell them apart (protected words, another tokenizer), or write them one-way."
     message = (
         f"{subject} {len(names)} senses: {listed(names, 6)}. A search for '{names[0]}' also finds documents that mean "
         f"'{names[1]}', and a merge through it would fuse {fused} terms."
     )
-    # One label on two concepts is how a vocabulary says that a term is ambiguous.
-    declared = by_sense or all(group.concept or group.id for group in sets)
-    severity: Severity = "warning" if declared else "error"
-    remedy = f"Take it out of these sets, and write it one-way: {bridge} => {bridge}, {', '.join(names[:6])}"
-    if confused:
-        remedy = "Have the analyzer tell them apart (protected words, another tokenizer), or write them one-way."
-    elif declared:
-        remedy = "Keep the sets apart. For a search engine, synet export writes such a term one-way."
-    edits = () if declared else tuple(Edit("one-way", group, spellings) for group in sets)
-    return Finding(
-        "ambiguous-bridge", severity, spellings, lines_of(sets), message, remedy, len(names) + fused / 1e3, edits=edits
-    )
+    return Finding("ambiguous-bridge", severity, terms, lines_of(sets), message, remedy, len(names) + fused / 1e3)
 
 
 def _closure(senses: Senses, bridges: Sequence[Finding]) -> Iterator[Finding]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from synet.formats.entries import Entry
-
-Severity = Literal["error", "warning", "note"]
+from synet.shipping import gates
 
 KINDS = {
     "refused": "rules that the engine refuses",
@@ -25,23 +24,21 @@ KINDS = {
 
 
 class Edit(NamedTuple):
-    """One change to an entry."""
+    """One change to an entry.
 
-    action: Literal["delete", "respell", "remove", "one-way", "keep", "split"]
+    `remove` takes terms out. `part` moves them to a set of their own, which `share` gives further terms to. `cut`
+    stops a rule's input from finding one output, and `keep` lets it find itself. `tidy` only writes the entry again.
+    """
+
+    action: Literal["delete", "tidy", "remove", "part", "share", "cut", "keep"]
     entry: Entry
     terms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(gates.Finding):
     """One thing that is wrong with a synonym file."""
 
-    kind: str
-    severity: Severity
-    terms: tuple[str, ...]
-    lines: tuple[int, ...]
-    message: str
-    remedy: str
     weight: float = 0.0
     """Orders the findings of one kind: a model's confidence, or the number of terms harmed."""
     searches: int = 0
@@ -56,7 +53,7 @@ class Finding:
 
 def worst_first(finding: Finding) -> tuple[Any, ...]:
     """What users search for comes first, then errors, warnings and notes, each by kind and weight."""
-    severity = ("error", "warning", "note").index(finding.severity)
+    severity = gates.SEVERITIES.index(finding.severity)
     kind = list(KINDS).index(finding.kind)
     return severity == 2, not finding.searches, severity, -finding.searches, kind, -finding.weight, finding.lines
 

@@ -1,22 +1,19 @@
 """What an engine would refuse, ignore or misread, and rules that repeat others or drop their input."""
 
-import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from rapidfuzz.distance import OSA
 
-from synet.auditing.findings import Edit, Finding, Severity, lines_of, listed
-from synet.core.files import open_bytes
-from synet.engines import FORMATS, Analyzer, Loss
+from synet.auditing.findings import Edit, Finding, lines_of, listed
+from synet.engines import Analyzer, Loss, prepare
 from synet.engines.analysis import Key
-from synet.engines.plan import Senses
-from synet.engines.writing import prepare
+from synet.engines.senses import Senses
 from synet.formats.entries import Entry, Reading, entries_of, terms_of
-from synet.formats.language import is_word
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.records import Rule, Thesaurus
+from synet.shipping.gates import Severity
+from synet.text.languages import ENGLISH, Language
 
 _LUCENE = ("solr", "elasticsearch", "opensearch", "wordnet")
 _HABIT = 20
@@ -24,82 +21,66 @@ _HABIT = 20
 _REMEDIES = {
     "no-token": "Remove the term, or map it to a word with a character filter.",
     "stop-word": "Remove the term, or put the stop filter after the synonym filter.",
-    "common-word": "Remove the term, or expand it only where case is kept.",
-    "symbols-lost": "Remove the term, or use a tokenizer that keeps its symbols.",
+    "common-word": "Expand it only where case is kept, or write it one-way, if it does flood them.",
+    "symbols-lost": "Use a tokenizer that keeps its symbols, or map them to words with a character filter.",
     "limit": "Shorten it, or choose a format without this limit.",
 }
 
 
 def check_syntax(reading: Reading, thesaurus: Thesaurus) -> Iterator[Finding]:
     """Slips that we read past, and Lucene does not."""
-    by_line = {entry.line: entry for entry in entries_of(thesaurus)}
     for flaw in reading.flaws:
         problem, _, remedy = flaw.problem.rpartition(". ")
-        lines, message = (flaw.line,) if flaw.line else (), f"{problem[0].upper()}{problem[1:]}."
-        edits = (Edit("respell", by_line.get(flaw.line) or SynonymSet((), line=flaw.line)),)
+        terms, lines = (flaw.text.strip(),), tuple(filter(None, [flaw.line]))
+        message, edits = f"{problem[0].upper()}{problem[1:]}.", (Edit("tidy", flaw.entry),) if flaw.entry else ()
         if flaw.kind == "repeated-term":
-            yield Finding(
-                "duplicate", "note", (flaw.text,), lines, f"The rule repeats '{flaw.text}'.", remedy, edits=edits
-            )
+            yield Finding("duplicate", "note", terms, lines, f"The rule repeats '{flaw.text}'.", remedy, edits=edits)
+        elif flaw.kind in ("inline-comment", "arrow"):
+            yield Finding("ignored", "warning", terms, lines, message, remedy, edits=edits * (reading.format == "solr"))
         else:
             outcome = " Lucene refuses the whole file." if flaw.kind == "empty-term" else ""
-            yield Finding("refused", "error", (flaw.text.strip(),), lines, message + outcome, remedy, edits=edits)
+            yield Finding("refused", "error", terms, lines, message + outcome, remedy, edits=edits)
     if reading.format != "solr":
         return
-    for entry in by_line.values():
-        if commented := [term for term in terms_of(entry) if re.search(r"\s#\s", term)]:
-            message = f"A comment must begin in the first column, so {listed(commented)} is read as a term."
-            yield Finding(
-                "ignored", "warning", tuple(commented), lines_of([entry]), message, "Move it to its own line."
-            )
-        elif joined := [term for term in terms_of(entry) if re.search(r"\s(<?-+>|→|=)\s|\w\s?<$|[;，]\s?\w", term)]:
+    faulted = {flaw.line for flaw in reading.flaws if flaw.kind == "arrow"}
+    for entry in entries_of(thesaurus):
+        lines = lines_of([entry])
+        if joined := tuple(term for term in terms_of(entry) if re.search(r"\s=\s|[;，]\s?\w", term)):
             message = f"Only commas and => part the terms of a rule, so {listed(joined)} is read as one term."
-            remedy = "Write a, b for both directions, or a => a, b for one."
-            yield Finding("ignored", "warning", tuple(joined), lines_of([entry]), message, remedy)
-        elif len(terms_of(entry)) == 1:
+            yield Finding("ignored", "warning", joined, lines, message, "Part its terms with commas.")
+        elif len(terms_of(entry)) == 1 and entry.line not in faulted:
             message = f"{listed(terms_of(entry))} stands alone, so the line does nothing."
-            yield Finding(
-                "ignored", "warning", terms_of(entry), lines_of([entry]), message, "Add commas, or delete it."
-            )
-    if Path(reading.source).is_file():
-        yield from _check_encoding(reading.source)
+            yield Finding("ignored", "warning", terms_of(entry), lines, message, "Add commas, or delete it.")
+    yield from _check_encoding(reading.text or "", reading.encoding or "utf-8")
 
 
-def _check_encoding(path: str) -> Iterator[Finding]:
-    with open_bytes(path) as stream:
-        content = stream.read()
-    try:
-        content.decode()
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+def _check_encoding(text: str, encoding: str) -> Iterator[Finding]:
+    if encoding == "utf-8-sig":
+        message = "The file begins with a byte order mark, which Lucene takes as part of the first line."
+        yield Finding("ignored", "warning", (), (1,), message, "Save it as UTF-8 without one.")
+    elif encoding != "utf-8" and text.encode(encoding) != text.encode():
+        line = next((number for number, line in enumerate(text.split("\n"), 1) if not line.isascii()), 1)
         yield Finding(
             "refused", "error", (), (line,), "The file is not UTF-8, which Lucene demands.", "Save it as UTF-8."
         )
-    if content.startswith(codecs.BOM_UTF8):
-        message = "The file begins with a byte order mark, which Lucene takes as part of the first line."
-        yield Finding("ignored", "warning", (), (1,), message, "Save it as UTF-8 without one.")
 
 
 def check_target(thesaurus: Thesaurus, target: str | None, analyzer: Analyzer) -> Iterator[Finding]:
-    """What an export to the target would lose. Without a named target the analyzer is a guess, so we only warn."""
+    """What the target makes of the entries as they stand. Without a named one the analyzer is a guess, so we warn."""
     format = target or "solr"
-    export = prepare(thesaurus, format, analyzer=analyzer, ambiguous="two-way" if format == "solr" else None)
-    for _ in FORMATS[format].write(export):
-        pass
-    entries: dict[int | None, list[Entry]] = defaultdict(list)
-    for entry in entries_of(thesaurus):
-        entries[entry.line].append(entry)
     grouped: dict[tuple[str, str, tuple[str, ...]], list[Loss]] = defaultdict(list)
-    for loss in export.losses:
+    for loss in prepare(thesaurus, format, analyzer=analyzer, as_written=True).losses:
         if loss.kind not in ("ambiguous-one-way", "ambiguous-found", "other-phase"):
-            own = loss.kind in _REMEDIES and loss.kind != "limit"
-            grouped[loss.kind, loss.reason if own or loss.kind == "limit" else "", loss.terms if own else ()].append(
-                loss
-            )
+            reason = loss.reason if loss.kind in _REMEDIES else ""
+            grouped[loss.kind, reason, loss.terms if reason and loss.kind != "limit" else ()].append(loss)
+    holders: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries_of(thesaurus) if grouped else ():
+        for term in terms_of(entry):
+            holders[term].append(entry)
     for (kind, _, _), losses in grouped.items():
         terms = tuple(dict.fromkeys(term for loss in losses for term in loss.terms))
         lines = tuple(sorted({loss.line for loss in losses if loss.line}))
-        reason = re.sub(r"^Left out[^:]*: ", "", losses[0].reason)
+        reason = re.sub(r"^Left out[^:]*: |^Written, but ", "", losses[0].reason)
         refused = format in _LUCENE and kind in ("no-token", "stop-word")
         outcome = " In strict mode Lucene then refuses the whole file." if refused else ""
         if kind == "stop-word" and not _leaves_hole(terms[0], analyzer):
@@ -107,12 +88,11 @@ def check_target(thesaurus: Thesaurus, target: str | None, analyzer: Analyzer) -
         certain = target is not None or kind == "stop-word"
         severity: Severity = "error" if certain and (refused or kind == "limit") else "warning"
         name = "refused" if refused else "floods" if kind in ("common-word", "symbols-lost") else "ignored"
-        harmful = severity == "error" or name == "floods"
-        edits = tuple(Edit("remove", entry, terms) for loss in losses for entry in entries[loss.line])
+        # Only a term that cannot work at all is taken out. One that may flood is for its owner to judge.
+        edits = tuple(Edit("remove", entry, terms) for entry in holders[terms[0]]) if certain and refused else ()
         remedy = _REMEDIES.get(kind, f"Export with --format {format}, and read its report.")
-        message = f"{listed(terms)}: {reason}{outcome}"
         yield Finding(
-            name, severity, terms, lines, message, remedy, len(lines), edits=edits * (harmful and kind != "limit")
+            name, severity, terms, lines, f"{listed(terms)}: {reason}{outcome}", remedy, len(lines), edits=edits
         )
 
 
@@ -157,7 +137,7 @@ def check_duplicates(thesaurus: Thesaurus, senses: Senses, format: str | None) -
 
 
 def check_dropped_inputs(
-    thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[str, int] | None, language: str
+    thesaurus: Thesaurus, analyzer: Analyzer, counts: dict[str, int] | None, language: Language
 ) -> Iterator[Finding]:
     """At search time `a => b` no longer finds the documents that say `a`. For a misspelling that is the purpose."""
     kept: set[Key] = {analyzer.key(term) for group in thesaurus.sets if len(group.terms) > 1 for term in group.terms}
@@ -199,15 +179,15 @@ def _dropped(edits: list[Edit], counts: dict[str, int] | None) -> Finding:
     return Finding("drops-input", "warning", terms, lines, message, remedy, mentions, edits=tuple(edits))
 
 
-def _is_corrected(term: str, rule: Rule, by_habit: bool, language: str) -> bool:
+def _is_corrected(term: str, rule: Rule, by_habit: bool, language: Language) -> bool:
     """Whether two of three signs hold: the file replaces by habit, the term is no word, it is close to an output."""
     letters = re.sub(r"\W", "", term.lower())
     for output in rule.outputs:
         distance = OSA.distance(letters, re.sub(r"\W", "", output.lower()))
         unshared = set(term.lower().split()) - set(output.lower().split())
         # A dictionary that lacks the output too says nothing by lacking the term, unless it is the English one.
-        knows = language == "en" or all(is_word(word, language) for word in output.lower().split())
-        no_word = knows and not all(is_word(word, language) for word in unshared)
+        knows = language is ENGLISH or all(map(language.is_word, output.lower().split()))
+        no_word = knows and not all(map(language.is_word, unshared))
         signs = by_habit, no_word, distance <= len(letters) // 4 + (len(letters) > 2)
         if not distance or sum(signs) > 1:
             return True

@@ -13,15 +13,18 @@ from scipy.special import expit, logit
 from synet.auditing.findings import Edit, Finding, lines_of, listed
 from synet.auditing.model import OPPOSITE, SAME, Judge, Split, TermPair, TermVectors, differing_words, words_of
 from synet.engines.analysis import shortens
-from synet.formats.entries import Entry, entries_of, terms_of
-from synet.formats.language import is_word, sample_of
+from synet.formats.entries import Entry, entries_of, sides_of, terms_of
+from synet.formats.language import sample_of
 from synet.records import Rule, SynonymSet, Thesaurus, Triple
+from synet.text.languages import ENGLISH
 from synet.text.words import are_variants
 from synet.verifier import load_verifier
 
 OPPOSITE_LIKELY, OPPOSITE_SURE = 2.0, 4.0
 MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.49, 0.75, 0.95
 _VERIFIER_WEIGHT = 0.5
+_CLEARLY = 2.0
+"""A difference in log odds."""
 LARGEST_SET = 40
 """Of a larger set only the first terms are judged: its pairs grow as the square of its size."""
 
@@ -47,7 +50,7 @@ def has_english_words(entries: Sequence[Entry]) -> bool:
     sample = [terms for terms in map(english_terms, sample_of(entries)) if terms]
 
     def is_known(term: str) -> bool:
-        return len(term) > 3 and all(is_word(word, "en") for word in words_of(term))
+        return len(term) > 3 and all(ENGLISH.is_word(word) for word in words_of(term))
 
     return bool(sample) and sum(any(map(is_known, terms)) for terms in sample) >= 0.3 * len(sample)
 
@@ -105,19 +108,29 @@ def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
             f"{message}, yet a search for one finds the other.",
             "Put them in separate sets.",
             float(odds[best]),
-            edits=tuple(_part_opposites(*case, judge) for case in cases if sure),
+            edits=tuple(edit for case in cases if sure for edit in _part_opposites(*case, judge)),
         )
 
 
-def _part_opposites(entry: Entry, pair: TermPair, judge: Judge) -> Edit:
-    """The later of the two leaves the entry, and takes along the terms that are more like it than like the other."""
-    if isinstance(entry, Rule):
-        return Edit("remove", entry, pair[1:])
-    rest = [term for term in english_terms(entry) if term not in pair and term != entry.terms[0]]
-    first, second = (judge.relations([(term, pole) for term in rest])[:, SAME] for pole in pair)
-    return Edit(
-        "split", entry, (pair[1], *(term for term, a, b in zip(rest, first, second, strict=True) if b > max(a, 0)))
-    )
+def _part_opposites(entry: Entry, pair: TermPair, judge: Judge) -> list[Edit]:
+    """The later of the two leaves the entry, with the terms that are clearly more like it than like the other.
+
+    A term that is like both stays with both, so that no sound pair is lost. In a rule the input only loses the output.
+    """
+    inputs, outputs = sides_of(entry)
+    if set(inputs) != set(outputs):
+        return [Edit("cut", entry, pair), Edit("cut", entry, (pair[1], pair[0]))]
+    rest = [term for term in english_terms(entry) if term not in pair]
+    with_pole = [[(term, pole) for term in rest] for pole in pair]
+    alike = [judge.relations(pairs)[:, SAME] for pairs in with_pole]
+    opposed = [opposition(pairs, judge) for pairs in with_pole]
+    leaving, shared = [pair[1]], list[str]()
+    for n, term in enumerate(rest):
+        if max(opposed[0][n], opposed[1][n]) > 0:
+            leaving += [term] * bool(opposed[0][n] > opposed[1][n])
+        elif alike[1][n] > min(alike[0][n], 0):
+            (shared if alike[0][n] > alike[1][n] - _CLEARLY else leaving).append(term)
+    return [Edit("part", entry, tuple(leaving)), Edit("share", entry, tuple(shared))]
 
 
 def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge, encoder: Any) -> Iterator[Finding]:
@@ -133,9 +146,7 @@ def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge, encoder: Any) -
         left, right = sorted((split.left, split.right), key=lambda side: group.terms.index(side[0]))
         joint = f", joined by '{split.bridge}'" if split.bridge else ""
         message = f"This set seems to mix two senses{joint}: {listed(left)} and, on the other hand, {listed(right)}."
-        remedy = "Split it, and write a term of both senses one-way."
-        edits = [Edit("split", group, right)] + [Edit("one-way", group, (split.bridge or "",))] * bool(split.bridge)
-        kept = tuple(edits) if split.probability >= MIXED_SURE else ()
+        remedy = "If so, split it, and keep a term of both senses in each set."
         yield Finding(
             "mixed-senses",
             "warning" if split.probability >= MIXED_LIKELY else "note",
@@ -144,7 +155,6 @@ def check_mixed_senses(sets: Sequence[SynonymSet], judge: Judge, encoder: Any) -
             message,
             remedy,
             split.probability,
-            edits=kept,
         )
 
 
@@ -162,7 +172,7 @@ def _verified(splits: list[Split | None], encoder: Any) -> list[Split | None]:
 
 def _are_spellings(left: Sequence[str], right: Sequence[str]) -> bool:
     """Whether most terms of one side only shorten or misspell terms of the other, or all are codes such as `xing`."""
-    if any(all(re.fullmatch("[a-z]{1,5}", t) and not is_word(t, "en") for t in side) for side in (left, right)):
+    if any(all(re.fullmatch("[a-z]{1,5}", t) and not ENGLISH.is_word(t) for t in side) for side in (left, right)):
         return True
 
     def respells(term: str, other: str) -> bool:

@@ -1,76 +1,62 @@
-"""A repaired copy of an audited file. Solr rules keep their comments, their order and every sound line."""
+"""Repairs. Each changes only what a finding faults, so every other pair in the entry works as before."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from synet.auditing.findings import Edit, Finding
-from synet.formats.entries import SIGNATURE, Entry, entries_of
-from synet.formats.solr import spell_terms
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.formats.entries import Entry, Reading, sides_of
+from synet.formats.patching import Change
+from synet.records import Rule, SynonymSet
 
 
-def _edits_by_entry(findings: Iterable[Finding]) -> dict[int, list[Edit]]:
+def changes_for(findings: Iterable[Finding]) -> list[Change]:
+    """For each entry that the findings have edits for, what takes its place."""
     edits = defaultdict(list)
     for finding in findings:
         for edit in finding.edits:
             edits[id(edit.entry)].append(edit)
-    return edits
+    return [Change(own[0].entry, list(_repaired(own[0].entry, own))) for own in edits.values()]
 
 
 def _repaired(entry: Entry, edits: list[Edit]) -> Iterator[Entry]:
-    """What takes the entry's place."""
-
     def named(action: str) -> set[str]:
         return {term for edit in edits if edit.action == action for term in edit.terms}
 
     if any(edit.action == "delete" for edit in edits):
         return
-    removed = named("remove")
-    if isinstance(entry, Rule):
-        inputs = tuple(term for term in entry.inputs if term not in removed)
-        outputs = tuple(t for t in (*(t for t in inputs if t in named("keep")), *entry.outputs) if t not in removed)
-        if inputs and outputs and len({*inputs, *outputs}) > 1:
-            yield replace(entry, inputs=inputs, outputs=outputs)
+    removed, parted, shared, kept = map(named, ("remove", "part", "share", "keep"))
+    inputs, outputs = (tuple(term for term in side if term not in removed) for side in sides_of(entry))
+    if set(inputs) == set(outputs):
+        staying = tuple(term for term in inputs if term not in parted)
+        leaving = tuple(term for term in inputs if term in parted or (parted and term in shared))
+        if len(staying) > 1 or (staying and getattr(entry, "concept", None)):
+            yield _with_terms(entry, staying)
+        if len(leaving) > 1:
+            yield _with_terms(entry, leaving) if isinstance(entry, Rule) else SynonymSet(leaving)
         return
-    terms = [term for term in entry.terms if term not in removed]
-    parted, shared = named("split"), named("one-way")
-    if shared >= set(terms):
-        # Nothing would be left to find, so the set keeps its first term.
-        shared -= set(terms[:1])
-    bridges = tuple(term for term in terms if term in shared)
-    for is_parted in (False, True):
-        side = tuple(term for term in terms if term not in shared and (term in parted) == is_parted)
-        if len(side) > 1 or (side and entry.concept and not is_parted):
-            yield SynonymSet(side) if is_parted else replace(entry, terms=side)
-        if side and bridges:
-            yield from (Rule((bridge,), (bridge, *side)) for bridge in bridges)
+    cut = {edit.terms for edit in edits if edit.action == "cut"}
+    # Inputs that no longer have the same outputs need a rule each.
+    rules: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for term in inputs:
+        if others := tuple(output for output in outputs if (term, output) not in cut):
+            rules[(term, *others) if term in kept else others].append(term)
+    for found, terms in rules.items():
+        if len({*terms, *found}) > 1 and isinstance(entry, Rule):
+            yield replace(entry, inputs=tuple(terms), outputs=found)
 
 
-def repair_thesaurus(thesaurus: Thesaurus, findings: Iterable[Finding]) -> Thesaurus:
-    """The thesaurus with the findings' edits made."""
-    edits = _edits_by_entry(findings)
-    entries: list[Entry] = []
-    for entry in entries_of(thesaurus):
-        entries += _repaired(entry, edits[id(entry)]) if id(entry) in edits else [entry]
-    sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet))
-    return Thesaurus(sets, tuple(entry for entry in entries if isinstance(entry, Rule)))
+def _with_terms(entry: Entry, terms: tuple[str, ...]) -> Entry:
+    if isinstance(entry, Rule):
+        return replace(entry, inputs=terms, outputs=terms)
+    languages = tuple(pair for pair in entry.languages if pair[0] in terms)
+    return replace(entry, terms=terms, preferred=tuple(t for t in entry.preferred if t in terms), languages=languages)
 
 
-def repair_solr(text: str, findings: Iterable[Finding]) -> str:
-    """The file's text with the findings' edits made. Each changed line stays above its replacement, as a comment."""
-    lines = text.split("\n")
-    for edits in _edits_by_entry(findings).values():
-        entry = edits[0].entry
-        if entry.line is not None:
-            old = lines[entry.line - 1].strip()
-            comment = old if old[:1] in ("#", "") else f"# was: {old}"
-            lines[entry.line - 1] = "\n".join([comment, *map(_spell, _repaired(entry, edits))])
-    kept = "\n".join(lines).rstrip("\n") + "\n"
-    return kept if kept.startswith(SIGNATURE) else f"{SIGNATURE} A repaired copy.\n{kept}"
-
-
-def _spell(entry: Entry) -> str:
-    if isinstance(entry, SynonymSet):
-        return spell_terms(entry.terms)
-    return f"{spell_terms(entry.inputs)} => {spell_terms(entry.outputs)}"
+def tidy_lines(reading: Reading) -> str:
+    """A file of Solr rules without the lines that hold no rule and yet stop Lucene. No line moves."""
+    lines = (reading.text or "").split("\n")
+    for flaw in reading.flaws:
+        if flaw.line and flaw.entry is None and flaw.kind != "arrow":
+            lines[flaw.line - 1] = "# " * (flaw.kind == "malformed") + flaw.text.strip()
+    return "\n".join(lines)

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from synet.auditing.findings import Finding, Severity, lines_of, listed
+from synet.auditing.findings import Finding, lines_of, listed
 from synet.engines import Analyzer
 from synet.engines.analysis import COMMON_WORDS, Key
 from synet.formats.entries import Entry, entries_of, terms_of
 from synet.records import Pair, Rule, Thesaurus
+from synet.shipping.gates import Severity
 
 
 def check_occurrence(thesaurus: Thesaurus, counts: dict[str, int]) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """`synet audit`."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 
 from synet.cli.analyzer import ENGINES, analyzer_options
 from synet.cli.common import Force, Json, Queries, TextColumns, print_json
+from synet.cli.gating import Gate, gate_options
 from synet.cli.groups import with_options
 from synet.cli.reading import Source, keep_source, reading_options
 from synet.core.progress import note
@@ -20,13 +22,16 @@ app = typer.Typer()
 
 
 @app.command()
-@with_options(analyzer=analyzer_options, reading=reading_options)
+@with_options(analyzer=analyzer_options, reading=reading_options, gate=gate_options)
 def audit(
     source: Source,
     corpus: Annotated[list[str] | None, typer.Option(help="Your documents, for unused and missing terms.")] = None,
     target: Annotated[str | None, typer.Option(help=f"The engine that must load the file: {ENGINES}.")] = None,
     queries: Queries = None,
-    repair: Annotated[Path | None, typer.Option("--repair", "--output", "-o", help="Write a repaired copy.")] = None,
+    repair: Annotated[
+        Path | None,
+        typer.Option("--repair", "--output", "-o", help="Write a copy in which only the faults are changed."),
+    ] = None,
     show_all: Annotated[
         bool, typer.Option("--all", help="List every finding, not the first few of each kind.")
     ] = False,
@@ -35,14 +40,15 @@ def audit(
     *,
     analyzer: "Analyzer",
     reading: dict[str, Any],
+    gate: Gate,
     as_json: Json = False,
     force: Force = False,
 ) -> None:
-    """Report what is wrong with a synonym file, worst first. The status is 1 if there are errors."""
+    """Report what is wrong with a synonym file, worst first. The status is 1 if there are new errors."""
     from synet.auditing import audit
     from synet.engines import summarise_losses
 
-    keep_source(source, repair)
+    keep_source(source, repair, gate.baseline)
     result = audit(
         source,
         corpus=corpus,
@@ -53,21 +59,26 @@ def audit(
         corpus_columns=text_columns or (),
         **reading,
     )
-    if as_json:
-        print_json(finding.as_json() for finding in result)
+    verdict = gate.check(result.findings, default="error")
+    new = replace(result, findings=verdict.new)
+    if gate.markdown:
+        print(verdict.markdown(f"Audit of {Path(source).name}", filter(None, [result.notice])), end="")
+    elif as_json:
+        print_json(finding.as_json() for finding in new)
     else:
-        _print_audit(result, source, show_all)
+        _print_audit(new, source, show_all)
+    if gate.baseline:
+        note(f"Against {gate.baseline}: {verdict.counts}.")
     if repair:
         for line in summarise_losses(result.write_repaired(repair, force=force)):
             note(line)
-        note(f"Wrote {repair}, in which {sum(bool(finding.edits) for finding in result):,} findings are mended.")
-    raise typer.Exit(1 if result.errors else 0)
+        note(f"Wrote {repair}. What has more than one remedy is left for you: audit the copy to see it.")
+    raise typer.Exit(int(verdict.failed))
 
 
 def _print_audit(result: "Audit", source: str, show_all: bool) -> None:
-    from synet.auditing.findings import KINDS
-
     seen: Counter[tuple[str, str]] = Counter()
+    hidden = 0
     for finding in result:
         seen[finding.severity, finding.kind] += 1
         if show_all or seen[finding.severity, finding.kind] <= (3 if finding.severity == "note" else 10):
@@ -75,8 +86,6 @@ def _print_audit(result: "Audit", source: str, show_all: bool) -> None:
             searches = f" ({finding.searches:,} searches)" if finding.searches else ""
             print(f"{Path(source).name}{':' * bool(lines)}{lines}: {finding.severity}: {finding.kind}{searches}")
             print(f"  {finding.message}\n  {finding.remedy}\n")
-    entries = len(result.thesaurus.sets) + len(result.thesaurus.rules)
-    print(f"Sets and rules: {entries:,}. " + (f"Findings: {len(result):,}." if len(result) else "Nothing found."))
-    for (severity, kind), count in seen.items():
-        hidden = not show_all and count > (3 if severity == "note" else 10)
-        print(f"{count:7,}  {severity:8} {KINDS[kind]}{' (--all lists them all)' * hidden}")
+        else:
+            hidden += 1
+    print(*result.summary(), *[f"--all lists the other {hidden:,}."] * bool(hidden), sep="\n")

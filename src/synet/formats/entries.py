@@ -1,11 +1,11 @@
-"""What readers and writers share: entries (sets and rules), their ids and order, and notes on what went astray."""
+"""What readers and writers share: entries (sets and rules), their ids and order, and the state of one reading."""
 
 import hashlib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from synet.core.errors import InputError
@@ -15,6 +15,7 @@ from synet.records import Rule, SynonymSet, Thesaurus
 Entry = SynonymSet | Rule
 Phase = Literal["search", "index", "both"]
 PHASES: tuple[Phase, ...] = ("search", "index", "both")
+Slip = Literal["malformed", "empty-term", "stray-comment", "inline-comment", "arrow", "repeated-term"]
 
 MADE_UP = "synet-"
 """How the ids begin that we give to entries without one. They name no concept when they are read back."""
@@ -28,24 +29,14 @@ _WEIGHT = re.compile(r"(?<=\S)\s*(?:\|\s*(\d*\.?\d{1,9})|\^(\d*\.\d+)|(?<!\d):\s
 
 
 @dataclass(frozen=True, slots=True)
-class Loss:
-    """Something that a target cannot hold as it was given, and why."""
-
-    kind: str
-    terms: tuple[str, ...]
-    reason: str
-    source: str = ""
-    line: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Flaw:
     """A slip in a file's syntax."""
 
-    kind: Literal["malformed", "empty-term", "stray-comment", "inline-comment", "repeated-term"]
+    kind: Slip
     line: int | None
     text: str
     problem: str
+    entry: Entry | None = None
 
 
 @dataclass(slots=True)
@@ -66,6 +57,12 @@ class Reading:
     flaws: list[Flaw] = field(default_factory=list)
     remarks: dict[str, list[int | None]] = field(default_factory=dict)
     """What the user should be told of how the file was read, with the lines that it concerns."""
+    rule_texts: dict[int, str] = field(default_factory=dict)
+    """In a lenient reading, the Solr rule that each entry was read from, by the entry's `id()`."""
+
+    def again(self) -> "Reading":
+        """A fresh reading with the same options and format."""
+        return replace(self, flaws=[], remarks={}, rule_texts={})
 
     def refuse(self, problem: str, line: int | None, text: str = "") -> None:
         """Stop at an entry that has no clear meaning or, for an audit, note it and go on."""
@@ -184,9 +181,20 @@ def entries_of(thesaurus: Thesaurus) -> tuple[Entry, ...]:
     return (*thesaurus.sets, *thesaurus.rules)
 
 
+def thesaurus_of(entries: Sequence[Entry]) -> Thesaurus:
+    """The entries as sets and rules. A set without terms is left out."""
+    sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet) and entry.terms)
+    return Thesaurus(sets, tuple(entry for entry in entries if isinstance(entry, Rule)))
+
+
 def terms_of(entry: Entry) -> tuple[str, ...]:
     """Every term of a set or rule."""
     return entry.terms if isinstance(entry, SynonymSet) else tuple(dict.fromkeys(entry.inputs + entry.outputs))
+
+
+def sides_of(entry: Entry) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The terms that an entry applies to, and those that it makes them find."""
+    return (entry.terms, entry.terms) if isinstance(entry, SynonymSet) else (entry.inputs, entry.outputs)
 
 
 def concept_of(identifier: str | None) -> str | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from synet.formats.entries import Entry, terms_of
 from synet.records import SynonymSet
+from synet.text.languages import ENGLISH, get_language
 
 _ENTRIES, _TERMS, _ENOUGH_WORDS = 500, 4, 60
 
@@ -27,7 +28,7 @@ def language_of(entries: Sequence[Entry]) -> str:
         return "en" if "en" in tags else tags.most_common(1)[0][0]
     text = " ".join(term for entry in sample for term in terms_of(entry)[:_TERMS]).lower()
     words = re.findall(r"[^\W\d_]{4,}|[^\W\d_a-z]+", text)
-    english = sum(is_word(word, "en") for word in words)
+    english = sum(ENGLISH.is_word(word) for word in words)
     if english >= 0.8 * len(words):
         return "en"
     from synet.text.detection import detect_language
@@ -36,14 +37,4 @@ def language_of(entries: Sequence[Entry]) -> str:
     guess = detect_language(f"{text} " * (_ENOUGH_WORDS // len(words) + 1))
     if 2 * sum(map(str.isascii, words)) < len(words):
         return guess
-    return guess if sum(is_word(word, guess) for word in words) > 1.25 * english + 1 else "en"
-
-
-def is_word(word: str, language: str) -> bool:
-    """Whether the language's dictionary has the word. False if we have no such dictionary."""
-    import simplemma
-
-    try:
-        return simplemma.is_known(word, lang=language)
-    except ValueError:
-        return False
+    return guess if sum(map(get_language(guess).is_word, words)) > 1.25 * english + 1 else "en"

@@ -1,4 +1,4 @@
-"""Telling what kind of synonym file a source is, and reading it."""
+"""The one way in to every reader: from a path, a data frame or Python's own data to a thesaurus."""
 
 import os
 import re
@@ -13,10 +13,10 @@ from synet.core.memory import collecting_seldom
 from synet.core.progress import note
 from synet.formats import items, lexicons, postgres, querqy, skos, solr, structured, tables, wordforms
 from synet.formats.detection import detect_format
-from synet.formats.entries import Entry, Reading
+from synet.formats.entries import Entry, Reading, thesaurus_of
 from synet.formats.fields import is_other_relation, is_sure_verdict, verdict_of
 from synet.formats.sheets import WORKBOOKS, frame_rows, read_workbook
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.records import Thesaurus
 
 READERS: dict[str, Callable[[str, Reading], Iterator[Entry]]] = {
     "solr": solr.read_solr,
@@ -84,8 +84,8 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
         entries = list(_file_entries(source, reading) if is_path(source) else _object_entries(source, reading))
     except RecursionError:
         raise InputError(reading.source, "this is nested too deeply to be synonyms. Check the file.") from None
-    sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet) and entry.terms)
-    rules = tuple(entry for entry in entries if isinstance(entry, Rule))
+    thesaurus = thesaurus_of(entries)
+    sets, rules = thesaurus.sets, thesaurus.rules
     if len(sets) > 1 and not rules and not any(len(group.terms) > 1 or group.concept for group in sets):
         problem = "no line holds two terms. Separate synonyms with commas, or name the format with --from."
         raise InputError(reading.source, problem, sets[0].line)
@@ -98,7 +98,12 @@ def read_into(reading: Reading, source: Any) -> Thesaurus:
         note(f"{reading.source}{place}{f' and {len(lines) - 1:,} more' * (len(lines) > 1)}: {remark}.")
     if not (sets or rules):
         note(f"{reading.source} holds no synonyms.")
-    return _in_language(Thesaurus(sets, rules), reading.language)
+    return _in_language(thesaurus, reading.language)
+
+
+def read_text(text: str, reading: Reading) -> Thesaurus:
+    """Read a text in the format that `reading` names."""
+    return _in_language(thesaurus_of(list(READERS[reading.format or "solr"](text, reading))), reading.language)
 
 
 def _object_entries(source: Any, reading: Reading) -> Iterator[Entry]:
