@@ -151,7 +151,9 @@ BARE = {
     "pdf": bare_pdf,
     "docx": lambda path: [paragraph.text for paragraph in docx.Document(path).paragraphs],
     "pptx": bare_pptx,
-    "xlsx": lambda path: of_rows(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()),
+    "xlsx": lambda path: of_rows(
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    ),
     "odt": lambda path: bare_zip(path, bare_odt, "content.xml"),
     "epub": lambda path: bare_zip(path, lambda content: LexborHTMLParser(content).text(), "html"),
     "mbox": bare_mbox,

@@ -3,7 +3,6 @@
 import json
 import shutil
 import uuid
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -11,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from synet.core.checksums import checksums
 from synet.core.errors import SynetError
 from synet.core.files import StrPath, write_atomically
 from synet.core.keys import digest, file_stamp
@@ -57,7 +57,7 @@ def build_corpus(
     if summary.get("key") != key:
         manifest.unlink(missing_ok=True)
         merge_shards(shards, folder)
-        summary = {"key": key, "language": language, "checksums": _checksums(folder, MERGED)}
+        summary = {"key": key, "language": language, "checksums": checksums(folder, MERGED)}
     if summary.get("notes") != notes:
         _write_manifest(manifest, summary | {"notes": notes})
     for stale in set((folder / "shards").iterdir()) - set(shards):
@@ -103,8 +103,8 @@ def _read_group(
     shard, reading = home / digest(stamps), Reading(columns, encoding)
     shutil.rmtree(shard, ignore_errors=True)
     write_shard(chain.from_iterable(file.read(reading) for file in files), shard)
-    checksums = _checksums(shard, (path.name for path in shard.iterdir()))
-    manifest = {"files": stamps, "report": asdict(reading.report), "checksums": checksums}
+    sums = checksums(shard, (path.name for path in shard.iterdir()))
+    manifest = {"files": stamps, "report": asdict(reading.report), "checksums": sums}
     _write_manifest(shard / "shard.json", manifest)
     return shard, manifest
 
@@ -140,15 +140,6 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     """What was written about a folder, or nothing if that or any file that it lists is missing or damaged."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         manifest: dict[str, Any] = json.loads(path.read_bytes())
-        if manifest["checksums"] == _checksums(path.parent, manifest["checksums"]):
+        if manifest["checksums"] == checksums(path.parent, manifest["checksums"]):
             return manifest
     return {}
-
-
-def _checksums(folder: Path, names: Iterable[str]) -> dict[str, int]:
-    checksums = dict.fromkeys(names, 0)
-    for name in checksums:
-        with (folder / name).open("rb", buffering=0) as stream:
-            while block := stream.read(1 << 18):
-                checksums[name] = zlib.crc32(block, checksums[name])
-    return checksums

@@ -16,7 +16,6 @@ _WRAP = re.compile(
 """The end of a line of 40 to 131 characters that stops in mid-sentence, and not before a glossary's next entry."""
 _CHINESE_WRAP = re.compile(rf"\n(?<=[{HAN}，、]\n)(?<=.{{30}}\n)(?<!.{{80}}\n)[ \t]*(?=[{HAN}])")
 _LINE_WITH_STOP = re.compile(r"\.(?<=[a-z)\"]\.)(?: [A-ZÀ-Þ].*| *)$", re.MULTILINE)
-_COLOUR_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 def read_plain(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[Document]:
@@ -25,8 +24,6 @@ def read_plain(name: str, pieces: Iterator[str], reading: Reading) -> Iterator[D
 
 def from_plain(text: str) -> str:
     """Join the lines of hard-wrapped prose. A list of short records, which has few full stops, keeps its lines."""
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
     text = mark_aligned_rows(text)
     sample = text[:20_000]
     if sample.count("。") * 10 >= sample.count("\n"):

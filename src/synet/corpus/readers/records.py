@@ -14,10 +14,10 @@ from synet.corpus.readers.reading import Reading
 
 _NOT_TEXT = re.compile(
     r"[\W\d_]*+|(?a:\s*+(?:(?:\w++://[!-~]++[\s,|]*+)++|[\w.+-]++@[\w.-]++|\d{4}-\d\d-\d\dT[\d:.,+Z-]++|[\da-f-]{32,}+"
-    r"|(?i:true|false|null|[\w/.-]+\.(?:jpe?g|png|gif|webp|svg))|data:[!-~]++|[\w+/=]{200,}+"
+    r"|(?i:true|false|null|nan|#?n/a|#[a-z/0]+[!?]|-?[\d.]++e[+-]?\d++|[\w/.-]+\.(?:jpe?g|png|gif|webp|svg))|data:[!-~]++|[\w+/=]{200,}+"
     r"|\w{3}, \d+ \w{3} \d{4} [\d:]++ \S++)\s*+)"
 )
-"""Numbers, links, addresses, times, hashes, flags, pictures and Base64."""
+"""Numbers, links, addresses, times, hashes, flags, empty and failed cells, pictures and Base64."""
 _DEEPEST = 32
 
 
@@ -114,6 +114,6 @@ def _text(value: Any, is_bookkeeping: bool, depth: int) -> str:
 
 def field_text(text: str) -> str:
     """Its lines are paragraphs, unless one ends in a hyphen, as in text that was copied out of a PDF."""
-    if "-" not in text and text.isascii():
+    if "-" not in text and "\x1b" not in text and text.isascii():
         return text
     return from_plain(text) if "-\n" in text else mend_words(text)
