@@ -129,3 +129,12 @@ def test_damage_anywhere_gives_text_or_a_message(name, content, read):
             read(name, content[:place] + draw.randbytes(2) + content[place + draw.choice([2, 9, len(content)]) :])
         except SynetError as error:
             assert str(error).startswith(name)
+
+
+def test_a_member_that_is_locked_or_cut_short_is_named_with_what_was_read(lines, read):
+    content = bytearray(writers.zipped({"locked.txt": "Secret.", "cut.jsonl": '{"text": "Whole."}\n{"text": "Cut'}))
+    content[content.index(b"PK\1\2") + 8] |= 1
+    assert lines("a.zip", bytes(content)) == ["Whole."]
+    locked, cut = read.report.faults
+    assert locked.startswith("Skipped a.zip/locked.txt: it needs a password")
+    assert cut.startswith("Read only part of a.zip/cut.jsonl, line 2")

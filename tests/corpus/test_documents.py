@@ -52,7 +52,7 @@ def test_a_scan_is_reported(read, lines):
     [
         ("the ther-\napy ended", "the therapy ended"),
         ("a high-\n  density, well-\nknown foam", "a high-density, well-known foam"),
-        ("state-of-the-\nart e-\nmail, non-\nEnglish, COVID-\n19", "state-of-the-art e-mail, non-English, COVID-19"),
+        ("state-of-the-\nart e-\nmail, UNIX-\nLike, COVID-\n19", "state-of-the-art e-mail, UNIX-Like, COVID-19"),
         ("pre-\nand post-war, short- and long-term", "pre- and post-war, short- and long-term"),
         ("a write-\nback cache, as a write-back is", "a write-back cache, as a write-back is"),
         ("an end-\nuser, as any enduser is", "an enduser, as any enduser is"),

@@ -184,3 +184,11 @@ def test_xml_neither_fetches_nor_multiplies(lines, tmp_path):
 def test_bad_markup_is_named(name, content, message, read):
     with pytest.raises(SynetError, match=message):
         read(name, content)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], derandomize=True, max_examples=40)
+@given(
+    st.lists(st.fixed_dictionaries({"id": st.integers()}, optional={"name": st.text(), "tags": st.lists(st.text())}))
+)
+def test_json_lines_give_what_one_json_list_gives(read, records):
+    assert read("a.jsonl", json_lines(*records)) == read("a.json", json.dumps(records, indent=1))

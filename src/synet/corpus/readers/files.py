@@ -74,7 +74,7 @@ _NAMELESS_OPENINGS = (
     (re.compile(rb"From \S*.* \d+:\d\d.*\n[\w-]+:"), ".mbox"),
     (re.compile(rb"(?:(?:[\w-]+:|[ \t]).*\n)*?(?:Message-I[Dd]|MIME-Version|Received): "), ".eml"),
 )
-"""How a file with no known ending shows what it is: a download, a mail folder, a message in a Maildir."""
+"""How a file with no known ending shows what it is: a download, a mail folder, a saved message."""
 _OPENING_BYTES = 1 << 12
 
 
@@ -147,7 +147,10 @@ def _naming_faults(name: str, path: Path | None = None) -> Iterator[None]:
         raise InputError(name, error.problem, error.line) if error.source == str(path) else error from None
     except SynetError:
         raise
-    except Exception as error:
+    except BaseException as error:
+        # A library in Rust that gives up raises a class of its own, which is no `Exception`.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise SynetError(f"There is no room to unpack {name}. Make room in {tempfile.gettempdir()}.") from error
         cause = " ".join(str(error).replace(str(path), name).split())[:200].rstrip(".") or type(error).__name__

@@ -28,22 +28,21 @@ def mend_words(text: str) -> str:
             text = text.replace(ligature, _LIGATURES[ligature])
         if "\u00ad" in text or "\u2010" in text:
             text = _SOFT_BREAK.sub("", text.replace("\u2010\n", "-\n"))
-    first = _BREAK.search(text)
-    return _BREAK.sub(_Mender(text, first.start()).mend, text) if first else text
+    return _BREAK.sub(_Mender(text).mend, text) if _BREAK.search(text) else text
 
 
 class _Mender:
     """Judges each break by a dictionary, and by how the text itself writes the word elsewhere."""
 
-    def __init__(self, text: str, first_break: int) -> None:
-        self._text, self._place = text, first_break
+    def __init__(self, text: str) -> None:
+        self._text, self._place = text, 0
         self._hyphenates = False
         """Whether the text has been seen to break words, and not only to wrap at their own hyphens."""
 
     @cached_property
     def _language(self) -> Language:
-        middle = len(self._text) // 2
-        sample = " ".join(self._text[max(0, place - 500) : place + 500] for place in {self._place, middle})
+        places = range(0, len(self._text), max(300, len(self._text) // 10))
+        sample = " ".join(self._text[place : place + 300] for place in places)
         words = set(_WORD.findall(sample))
         spaced = [language for language in LANGUAGES.values() if language.spaced]
         return max(spaced, key=lambda language: len(language.function_words & words) + 2 * (language is ENGLISH))
@@ -74,7 +73,8 @@ class _Mender:
 
     def _keeps_hyphen(self, left: str, right: str, *, in_compound: bool) -> bool:
         # Nobody breaks off one letter, nor a word where its case changes: e-mail, non-English, RNA-binding.
-        if min(len(left), len(right)) < 2 or not (left + right).isalpha() or left.isupper() != right[0].isupper():
+        is_one_case = right.isupper() if left.isupper() else right[0].islower()
+        if min(len(left), len(right)) < 2 or not (left + right).isalpha() or not is_one_case:
             return True
         joined, hyphenated = left + right, f"{left}-{right}"
         if self._language is GERMAN:  # It writes its compounds as one word, and no dictionary has them all.

@@ -5,7 +5,7 @@ import email.policy
 import io
 import re
 from collections.abc import Iterator
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from pathlib import Path
 
 from synet.core.errors import InputError
@@ -61,7 +61,7 @@ def _read(name: str, content: bytes, reading: Reading) -> Iterator[Document | Me
     yield from attachments
 
 
-def _body_text(name: str, body: EmailMessage, reading: Reading) -> str:
+def _body_text(name: str, body: MIMEPart, reading: Reading) -> str:
     """Without its marks a quoted sentence is a repeat, and counts once."""
     encoding = as_codec(body.get_content_charset()) or reading.encoding or "utf-8"
     try:
@@ -72,17 +72,17 @@ def _body_text(name: str, body: EmailMessage, reading: Reading) -> str:
     return from_html(text) if body.get_content_subtype() == "html" else from_plain(_QUOTING.sub("", text))
 
 
-def _attachments(name: str, part: EmailMessage, body: EmailMessage | None) -> Iterator[Member]:
+def _attachments(name: str, part: MIMEPart, body: MIMEPart | None) -> Iterator[Member]:
     if part.get_content_type() == "message/rfc822":
         content = part.get_content().as_bytes()
         yield Member(f"{name}/{Path(part.get_filename() or 'message').stem}.eml", io.BytesIO(content))
     elif part.is_multipart():
         for inner in part.iter_parts():
-            yield from _attachments(name, inner, body)  # type: ignore[arg-type]
+            yield from _attachments(name, inner, body)
     elif part is not body and part.get_content_maintype() != "image" and (filename := part.get_filename()):
         yield Member(f"{name}/{filename}", io.BytesIO(_payload(part)), part.get_content_charset())
 
 
-def _payload(part: EmailMessage) -> bytes:
+def _payload(part: MIMEPart) -> bytes:
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""

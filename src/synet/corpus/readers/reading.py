@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeVar
 
 from synet.core.errors import InputError
@@ -10,7 +11,7 @@ from synet.core.files import suffix
 
 Found = TypeVar("Found")
 
-_MOST_NAMED = 20
+_MOST_NAMED = 50
 
 
 @dataclass
@@ -30,16 +31,23 @@ class Report:
         self.others += other.others
 
     def notes(self) -> list[str]:
-        """The whole report, in a few lines."""
-        files = defaultdict(list)
+        """The whole report. Files with the same fields share a line, and after four such lines all the rest do."""
+        groups = defaultdict(list)
         for name, fields in self.fields.items():
-            files[", ".join(fields)].append(name)
-        taken = [f"Fields read from {_some(names, 1)}: {fields}." for fields, names in files.items() if fields]
-        return [*_capped(taken, 5, "Files had {:,} more sets of fields."), *self.warnings()]
+            groups[tuple(fields)].append(name)
+        shown = list(groups.values())
+        shown[4:] = [list(chain(*shown[4:]))] if shown[4:] else []
+        lines = []
+        for names in shown:
+            fields = list(dict.fromkeys(field for name in names for field in self.fields[name]))
+            lines.append(f"Fields read from {_some(names, 1)}: {_some(fields, 30)}.")
+        return lines + self.warnings()
 
     def warnings(self) -> list[str]:
         """The lines on what was not read."""
-        lines = _capped(self.faults, _MOST_NAMED, "Another {:,} files were skipped, or read only in part.")
+        lines, rest = self.faults[:_MOST_NAMED], self.faults[_MOST_NAMED:]
+        if rest:
+            lines.append(f"Another {len(rest):,} files were skipped, or read only in part.")
         if self.others:
             kinds = ", ".join(f"{n:,} {ending}" for ending, n in Counter(map(suffix, self.others)).most_common(6))
             which = _some(self.others, 3) if len(self.others) <= 3 else kinds
@@ -49,10 +57,6 @@ class Report:
 
 def _some(names: list[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def _capped(lines: list[str], most: int, rest: str) -> list[str]:
-    return lines[:most] + [rest.format(len(lines) - most)] * (len(lines) > most)
 
 
 @dataclass

@@ -50,7 +50,7 @@ def read_records(name: str, records: Iterable[tuple[str, Any]], reading: Reading
                 yield _continue(last, continued) if continued else last
             last = document
     except InputError:
-        yield from [last] if last else []
+        yield from [_continue(last, continued)] if last else []
         raise
     finally:
         if taken:

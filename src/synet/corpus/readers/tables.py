@@ -94,7 +94,8 @@ def _records(place: str, rows: Iterable[Row], columns: Sequence[str]) -> Iterato
     header = [str(cell).strip() for cell in head[start][1]]
     if not named and any(cell.count(" ") > 3 or len(cell) > 40 or _CODE.fullmatch(cell) for cell in header):
         header = ["id" if _CODE.fullmatch(header[0]) else "", *[""] * (len(header) - 1)]
-    names = [f"column {n + 1}" if not cell or cell in header[:n] else cell for n, cell in enumerate(header)]
+    firsts = {cell: n for n, cell in reversed(list(enumerate(header)))}
+    names = [cell if cell and firsts[cell] == n else f"column {n + 1}" for n, cell in enumerate(header)]
     for line, cells in head[:start]:
         if notes := [cell for cell in map(str, cells) if cell.count(" ") > 6 or "。" in cell]:
             yield "", Document(f"{place}{line}", "\n".join(notes))

@@ -10,6 +10,7 @@ from typing import Any
 from synet.core.errors import InputError
 from synet.corpus.documents import Document
 from synet.corpus.readers.glossaries import BREAK, CELL, ROW, TABLE
+from synet.corpus.readers.markup import from_field
 from synet.corpus.readers.pieces import check_size
 from synet.corpus.readers.reading import Reading
 from synet.corpus.readers.records import read_records
@@ -123,7 +124,7 @@ def _records(name: str, pieces: Iterator[str], tag: str | None) -> Iterator[tupl
                 pending = 0
     rest = _prose(parser.close())
     if not tag or any(line.count(" ") > 3 or not line.isascii() for line in rest.split("\n")):
-        yield name, Document(name, rest)
+        yield name, Document(name, from_field(rest) if tag else rest)
 
 
 def _fields(record: Any) -> dict[str, Any]:
