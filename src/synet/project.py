@@ -1,167 +1,292 @@
 """A project: the synonyms that a run found, their evidence, and a curator's decisions."""
 
+import random
+import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from synet.core.errors import InputError
+from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath
+from synet.core.keys import digest
 from synet.core.layout import is_project
-from synet.records import Kind, Origin, Status, SynonymSet, Thesaurus
-from synet.store import journal, queue, set_threshold
-from synet.store.database import get_setting, reading, writing
-from synet.store.decisions import Action, Contradiction, Decision
+from synet.core.tabular import Table
+from synet.records import Status, SynonymSet, Thesaurus
+from synet.store import journal, listing
+from synet.store.asking import Side, make_decision, make_threshold, resolve
+from synet.store.database import get_revision, get_setting
+from synet.store.decisions import UPGRADE, Action, Contradiction, Decision
+from synet.store.effects import Effect, ThresholdChange, try_change, try_threshold
 from synet.store.explanation import Explanation, explain
 from synet.store.graph import SenseGraph, sense_graph
-from synet.store.journal import Outcome
-from synet.store.lookup import Entry, complete_term, decided_findings, look_up
+from synet.store.history import author
+from synet.store.journal import Outcome, StaleError
+from synet.store.listing import Filter
+from synet.store.lookup import Entry, UnknownTermError, complete_term, decided_findings, look_up
 from synet.store.nearby import thesaurus_near
-from synet.store.rows import Finding, rules_holding, select_contradictions, select_decisions, sets_holding, weigh
-from synet.store.synonyms_file import load_thesaurus, refresh_synonyms_file
-from synet.store.threshold import ThresholdChange, spread, try_threshold
+from synet.store.opening import Job, T, is_writable, read, rehearse, write
+from synet.store.rows import (
+    Finding,
+    load_thesaurus,
+    rules_holding,
+    select_contradictions,
+    select_decisions,
+    sets_holding,
+    weigh,
+)
+from synet.store.saving import restore_run
+from synet.store.synonyms_file import RuleChange, is_current, kept_edits, refresh_synonyms_file
+from synet.store.threshold import spread
 
 if TYPE_CHECKING:
     from synet.engines import Loss, Preview
 
-__all__ = ["Project", "is_project"]
+__all__ = [
+    "Action",
+    "Contradiction",
+    "Decision",
+    "Effect",
+    "Entry",
+    "Explanation",
+    "Finding",
+    "Outcome",
+    "Project",
+    "RuleChange",
+    "StaleError",
+    "ThresholdChange",
+    "UnknownTermError",
+    "is_project",
+]
 
 
 class Project:
-    """The folder that `mine` or `expand` wrote. Any number of threads and processes may use it at once.
+    """The folder that `mine` or `expand` wrote, or a clone of it. Any threads and processes may use it at once.
 
     Each decision rewrites the folder's synonyms.txt before it returns. To make many in a row, pass `refresh=False`
     and call `refresh()` at the end.
+
+    Methods that choose pairs take, besides a status, `origin`, `kind`, `search` for text in a term, and `lowest` and
+    `highest` for the probability. Methods that decide take `by`, who is deciding, and `seen`, the `revision` of the
+    view that they act on: they raise `StaleError` if their terms have been decided on since.
     """
 
     def __init__(self, folder: StrPath, *, refresh: bool = True) -> None:
         self.folder = Path(folder)
         self._refreshes = refresh
-        with reading(self.folder) as db:
-            if get_setting(db, "summary") is None:
-                raise InputError(folder, "no run has finished in this project. Run `synet mine` or `expand` again.")
+        problem, is_behind = self._read(lambda db: (get_setting(db, "problem"), not is_current(db, self.folder)))
+        if problem:
+            raise InputError(*problem)
+        # After a clone or a pull. A file that cannot be written stops no reading, and the next decision reports it.
+        if refresh and is_behind and is_writable(self.folder):
+            with suppress(SynetError):
+                self.refresh()
 
     def __repr__(self) -> str:
         return f"Project({str(self.folder)!r})"
 
     @property
+    def identity(self) -> str:
+        """Differs between projects."""
+        return digest(str(self.folder.resolve()))
+
+    @property
+    def revision(self) -> str:
+        """Changes with every run, decision, undo and pull."""
+        return self._read(get_revision)
+
+    @property
     def summary(self) -> dict[str, Any]:
         """What the last finished run recorded about itself."""
-        with reading(self.folder) as db:
-            return dict(get_setting(db, "summary"))
+        return dict(self._read(lambda db: get_setting(db, "summary")))
 
     @property
     def threshold(self) -> float:
         """The probability from which a found pair is accepted."""
-        with reading(self.folder) as db:
-            return float(get_setting(db, "threshold"))
+        return float(self._read(lambda db: get_setting(db, "threshold")))
 
     def counts(self) -> dict[str, int]:
         """The numbers of `sets`, known `rules`, `decisions`, `contradictions`, and pairs of each status."""
-        with reading(self.folder) as db:
-            return queue.count(db)
+        return self._read(listing.count)
 
     def thesaurus(self, terms: Iterable[str] | None = None) -> Thesaurus:
-        """The accepted sets and one-way rules: all, or those that hold one of `terms` in any case."""
-        with reading(self.folder) as db:
-            if terms is None:
-                return load_thesaurus(db)
-            terms = [terms] if isinstance(terms, str) else list(terms)
-            return Thesaurus(tuple(sets_holding(db, terms)), tuple(rules_holding(db, terms)))
+        """The accepted sets and rules: all, or those that hold one of `terms` in any case."""
+        if terms is None:
+            return self._read(load_thesaurus)
+        some = [terms] if isinstance(terms, str) else list(terms)
+        return self._read(lambda db: Thesaurus(tuple(sets_holding(db, some)), tuple(rules_holding(db, some))))
+
+    def sets(self, search: str = "", *, start: int = 0, limit: int | None = None) -> Table[SynonymSet]:
+        """The sets that have this text in a term, or as their id, in alphabetical order."""
+        return self._read(lambda db: listing.select_page_of_sets(db, search, start, limit))
+
+    def count_sets(self, search: str = "") -> int:
+        return self._read(lambda db: listing.count_sets(db, search))
 
     def pairs(
-        self,
-        status: Status | None = None,
-        *,
-        origin: Origin | None = None,
-        kind: Kind | None = None,
-        search: str = "",
-        after: int = 0,
-        limit: int | None = None,
-    ) -> list[Finding]:
+        self, status: Status | None = None, *, after: int = 0, limit: int | None = None, **which: Any
+    ) -> Table[Finding]:
         """The mined pairs with their evidence, most useful first. To turn the page, pass the last `rank` as `after`."""
-        with reading(self.folder) as db:
-            return queue.select_queue(db, {"status": status, "origin": origin, "kind": kind}, search, after, limit)
+        chosen = Filter(status, **which)
+        return self._read(lambda db: listing.findings_at(db, listing.select_ranks(db, chosen, after, limit)))
+
+    def count_pairs(self, status: Status | None = None, **which: Any) -> int:
+        return len(self._read(lambda db: listing.select_ranks(db, Filter(status, **which))))
+
+    def count_all(self, action: Literal["accept", "reject"], status: Status | None = "suggested", **which: Any) -> int:
+        """How many pairs `decide_all` would decide."""
+        return len(self._read(lambda db: listing.undecided_pairs(db, Filter(status, **which), action)))
+
+    def sample(self, size: int, status: Status | None = None, *, seed: int = 0, **which: Any) -> Table[Finding]:
+        """Some pairs drawn at random, to judge the rest by."""
+
+        def draw(db: sqlite3.Connection) -> Table[Finding]:
+            ranks = listing.select_ranks(db, Filter(status, **which))
+            return listing.findings_at(db, random.Random(seed).sample(ranks, min(size, len(ranks))))
+
+        return self._read(draw)
+
+    def weights(self) -> dict[frozenset[str], float]:
+        """The probability of each accepted pair that the user neither gave nor decided, most useful first."""
+        query = (
+            "SELECT first, second, probability FROM pairs "
+            "WHERE +status = 'accepted' AND origin != 'known' AND decision IS NULL ORDER BY rank"
+        )
+        return self._read(lambda db: {frozenset(terms): probability for *terms, probability in db.execute(query)})
 
     def lookup(self, term: str) -> Entry:
         """A term's senses, variants and suggestions. Case matters only if the project has this exact spelling."""
-        with reading(self.folder) as db:
-            return look_up(db, term)
+        return self._read(lambda db: look_up(db, term))
 
     def complete(self, start: str) -> list[str]:
         """A few of the terms that begin with this text."""
-        with reading(self.folder) as db:
-            return complete_term(db, start)
+        return self._read(lambda db: complete_term(db, start))
 
     def explain(self, left: str, right: str) -> Explanation:
         """Why two terms are synonyms, or are not: the path between them, its bridges, and the sentences."""
-        with reading(self.folder) as db:
-            return explain(db, left, right)
+        return self._read(lambda db: explain(db, left, right))
 
     def graph(self, term: str, sets: Sequence[SynonymSet]) -> SenseGraph:
         """The pairs that hold some senses of a term together, and the refused bridges between them."""
-        with reading(self.folder) as db:
-            return sense_graph(db, term, sets)
+        return self._read(lambda db: sense_graph(db, term, sets))
 
     def spread(self, steps: int = 20) -> list[int]:
         """A histogram of the probabilities of the undecided pairs that a threshold accepts or holds back."""
-        with reading(self.folder) as db:
-            return spread(db, steps)
-
-    def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
-        """The pairs that another threshold would add or drop. Nothing is changed."""
-        with reading(self.folder) as db:
-            return try_threshold(db, threshold, limit)
-
-    def set_threshold(self, threshold: float) -> None:
-        """Accept found pairs from this probability up, without a rerun. Going back restores the sets exactly."""
-        set_threshold(self.folder, threshold, refresh=self._refreshes)
+        return self._read(lambda db: spread(db, steps))
 
     def decide(
         self,
         action: Action,
-        left: str | Iterable[str],
-        right: str | Iterable[str],
+        left: Side,
+        right: Side = (),
         *,
         note: str = "",
         source: str = "api",
+        by: str | None = None,
+        seen: str | None = None,
     ) -> Outcome:
-        """Accept or reject two terms as synonyms, or let `left` find `right` one way. It holds for every later run.
+        """Make a decision, which holds for every later run.
 
-        A side may be several terms: `accept` then merges two sets or adds a term, and `reject` splits or removes.
+        `accept`, `reject` and `one-way` take two terms. `add` and `remove` take a term and a set, `merge` two sets,
+        `split` the two halves of one, and `new-set` some terms. A set is its terms, its id, or any one of its terms.
         """
-        decision = journal.make_decision(action, left, right, source, note)
-        with writing(self.folder) as db:
-            (outcome,) = journal.record(db, [decision])
-        self._changed()
-        return outcome
+        decision = make_decision(action, left, right, source, note)
+        return self._change(lambda db: journal.record(db, [decision], by or author(self.folder), seen)[0])
 
-    def undo(self, decision: int | None = None) -> Outcome:
-        """Undo the decision with this id, or else the latest one. It stays in the history."""
-        with writing(self.folder) as db:
-            outcome = journal.undo(db, decision)
-        self._changed()
-        return outcome
+    def decide_all(
+        self,
+        action: Literal["accept", "reject"],
+        status: Status | None = "suggested",
+        *,
+        note: str = "",
+        source: str = "api",
+        by: str | None = None,
+        seen: str | None = None,
+        **which: Any,
+    ) -> Outcome:
+        """Accept or reject all the chosen undecided pairs, as one batch. None that looks private is accepted."""
 
-    def decisions(self) -> list[Decision]:
-        """The decisions that stand, oldest first: those neither undone nor replaced by one on the same terms."""
-        with reading(self.folder) as db:
-            return weigh(db, select_decisions(db, "undone IS NULL")).standing
+        def decide(db: sqlite3.Connection) -> Outcome:
+            journal.check_seen(db, seen)
+            if not (decisions := _decisions_on(db, action, Filter(status, **which), source, note)):
+                raise SynetError("No undecided pair is chosen. Widen the filter.")
+            return journal.record(db, decisions, by or author(self.folder))[0]
 
-    def decided_pairs(self) -> list[Finding]:
+        return self._change(decide)
+
+    def set_threshold(
+        self, threshold: float, *, source: str = "api", by: str | None = None, seen: str | None = None
+    ) -> Outcome:
+        """Accept found pairs from this probability up, without a rerun. Going back restores the sets exactly."""
+
+        def move(db: sqlite3.Connection) -> Outcome:
+            journal.check_seen(db, seen)
+            decision = make_threshold(get_setting(db, "threshold"), threshold, source)
+            return journal.record(db, [decision], by or author(self.folder))[0]
+
+        return self._change(move)
+
+    def undo(self, decision: int | str | None = None, *, by: str | None = None, seen: str | None = None) -> Outcome:
+        """Undo the decision with this id or key, the batch with this key, or else the latest."""
+        return self._change(lambda db: journal.undo(db, decision, by or author(self.folder), seen))
+
+    def confirm(
+        self, decision: int | str, *, source: str = "api", by: str | None = None, seen: str | None = None
+    ) -> Outcome:
+        """Settle a contradiction in favour of the decision with this id or key."""
+        return self._change(lambda db: journal.confirm(db, decision, by or author(self.folder), source, seen))
+
+    def try_decision(self, action: Action, left: Side, right: Side = ()) -> Effect:
+        """What `decide` would do to the rules. Nothing is changed."""
+        asked = make_decision(action, left, right)
+        return rehearse(
+            self.folder, lambda db: try_change(db, resolve(db, asked).terms, lambda: journal.record(db, [asked], ""))
+        )
+
+    def try_all(self, action: Literal["accept", "reject"], status: Status | None = "suggested", **which: Any) -> Effect:
+        """What `decide_all` would do to the rules."""
+
+        def trial(db: sqlite3.Connection) -> Effect:
+            decisions = _decisions_on(db, action, Filter(status, **which), "api", "")
+            return try_change(db, None, lambda: journal.record(db, decisions, ""))
+
+        return rehearse(self.folder, trial)
+
+    def try_undo(self, decision: int | str | None = None) -> Effect:
+        """What `undo` would do to the rules."""
+
+        def trial(db: sqlite3.Connection) -> Effect:
+            first, *others = journal.find_decisions(db, decision)
+            terms = None if others or first.action == "threshold" else first.terms
+            return try_change(db, terms, lambda: journal.undo(db, decision, ""))
+
+        return rehearse(self.folder, trial)
+
+    def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
+        """The pairs that another threshold would add or drop, and what it would do to the rules."""
+        return rehearse(self.folder, lambda db: try_threshold(db, threshold, limit))
+
+    def decisions(self) -> Table[Decision]:
+        """The decisions that stand, oldest first: those neither undone nor replaced by later ones on the same terms."""
+        where = f"undone IS NULL AND action != 'threshold' AND source != '{UPGRADE}'"
+        return Table(self._read(lambda db: weigh(db, select_decisions(db, where)).standing()), Decision.row)
+
+    def decided_pairs(self) -> Table[Finding]:
         """Each pair that a standing decision covers, with its evidence: labelled data to train on."""
-        with reading(self.folder) as db:
-            return decided_findings(db)
+        return self._read(decided_findings)
 
-    def history(self, *, before: int | None = None, limit: int | None = None) -> list[Decision]:
-        """Every decision ever made, newest first. To turn the page, pass the last `id` as `before`."""
-        where = "id IN (SELECT id FROM decisions WHERE ?1 IS NULL OR id < ?1 ORDER BY id DESC LIMIT ?2)"
-        with reading(self.folder) as db:
-            return select_decisions(db, where, (before, -1 if limit is None else limit))[::-1]
+    def history(
+        self, search: str = "", *, before: int | None = None, limit: int | None = None, grouped: bool = False
+    ) -> Table[Decision]:
+        """Every decision and move of the threshold, newest first. To turn the page, pass the last `id` as `before`.
+
+        `search` is text in the terms, the note, the person or the time. With `grouped`, a batch is listed once.
+        """
+        return self._read(lambda db: listing.select_history(db, search, before, limit, grouped))
 
     def contradictions(self, *, limit: int | None = None) -> list[Contradiction]:
-        """The standing decisions that pull against each other, latest first."""
-        with reading(self.folder) as db:
-            return select_contradictions(db, None, -1 if limit is None else limit)
+        """The decisions from separate clones that disagree, latest first."""
+        return self._read(lambda db: select_contradictions(db, None, -1 if limit is None else limit))
 
     def write_sheet(
         self, path: StrPath, status: Status | None = "suggested", *, limit: int | None = None, force: bool = False
@@ -173,33 +298,57 @@ class Project:
         write_sheet(path, findings, force=force)
         return len(findings)
 
-    def read_sheet(self, source: Any) -> list[Outcome]:
+    def read_sheet(self, source: Any, *, encoding: str | None = None, by: str | None = None) -> list[Outcome]:
         """Make all the new decisions of a sheet, a data frame or some `(left, right, decision)` rows, or else none."""
         from synet.store.sheet import read_decisions
 
-        decisions = read_decisions(source)
-        with writing(self.folder) as db:
-            outcomes = journal.record(db, decisions, skip_repeats=True)
-        self._changed()
-        return outcomes
+        decisions = read_decisions(source, encoding)
+        outcomes = self._change(lambda db: journal.record(db, decisions, by or author(self.folder)))
+        return [outcome for outcome in outcomes if not outcome.repeated]
+
+    def restore(self) -> RuleChange:
+        """Go back to the results of the run before the last. Decisions stay, and a second call goes forward again."""
+        return restore_run(self.folder)
 
     def preview(self, query: str, format: str = "solr") -> "Preview":
-        """What a query will find in an engine, with its default analyzer. `synet.formats.preview` takes any other."""
-        from synet.shipping.exporting import preview
+        """What a query will find in an engine, with its default analyzer. `synet.preview` takes any other."""
+        from synet.engines import Previewer
 
-        with reading(self.folder) as db:
-            return preview(thesaurus_near(db, query), query, format)
+        return Previewer(self._read(lambda db: thesaurus_near(db, query)), format).preview(query)
 
     def export(self, format: str, path: StrPath | None = None, **options: Any) -> "list[Loss]":
         """Write the sets and rules as `synet.write_synonyms` does, and return what the format cannot hold."""
-        from synet.shipping.exporting import write_synonyms
+        from synet.engines import write_thesaurus
 
-        return write_synonyms(self, format, path, **options)
+        options.setdefault("weights", self.weights)
+        return write_thesaurus(self.thesaurus(), format, path, **options)
 
-    def refresh(self) -> None:
-        """Rewrite synonyms.txt if it is missing, or behind the last run or decision."""
-        refresh_synonyms_file(self.folder)
+    @property
+    def file_is_current(self) -> bool:
+        """Whether synonyms.txt has been written since the last run or decision."""
+        return self._read(lambda db: is_current(db, self.folder))
 
-    def _changed(self) -> None:
+    @property
+    def kept_edits(self) -> list[Path]:
+        """The copies of synonyms.txt that were kept because someone had edited it."""
+        return kept_edits(self.folder)
+
+    def refresh(self) -> RuleChange:
+        """Rewrite synonyms.txt if it is missing, edited, or behind the last run or decision."""
+        return refresh_synonyms_file(self.folder)
+
+    def _read(self, job: Job[T]) -> T:
+        return read(self.folder, job)
+
+    def _change(self, job: Job[T]) -> T:
+        result = write(self.folder, job)
         if self._refreshes:
-            self.refresh()
+            try:
+                self.refresh()
+            except SynetError as error:
+                raise SynetError(f"The decision is saved, but synonyms.txt does not have it yet. {error}") from error
+        return result
+
+
+def _decisions_on(db: sqlite3.Connection, action: str, which: Filter, source: str, note: str) -> list[Decision]:
+    return [make_decision(action, a, b, source, note) for a, b in listing.undecided_pairs(db, which, action)]

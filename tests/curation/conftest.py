@@ -2,6 +2,7 @@
 
 import pytest
 
+from synet.formats import read_synonyms
 from synet.project import Project
 from synet.records import Pair, Rule, Support, SynonymSet
 from synet.store import save_run
@@ -26,15 +27,19 @@ def known(left, right):
     return Pair(left, right, 1.0, "known", "accepted", reason="known.txt, line 1")
 
 
+def mined(*terms):
+    return SynonymSet(terms, new=terms, given=())
+
+
 SETS = [
-    SynonymSet(("car", "automobile", "motorcar", "lemon")),
-    SynonymSet(("Br", "bromine")),
+    mined("car", "automobile", "motorcar", "lemon"),
+    mined("Br", "bromine"),
     SynonymSet(("Br", "Brazil", "Brasil"), concept="Q155", preferred=("Brazil",), languages=(("Brasil", "pt"),)),
     SynonymSet(("sofa", "couch")),
     SynonymSet(("couch", "settee")),
     SynonymSet(("US", "United States")),
-    SynonymSet(("芙蓉", "荷花", "莲花")),
-    SynonymSet(("芙蓉", "金丝雀")),
+    mined("芙蓉", "荷花", "莲花"),
+    mined("芙蓉", "金丝雀"),
 ]
 PAIRS = [
     found("car", "automobile", 0.97, "A car, also called an automobile, has four wheels."),
@@ -77,17 +82,29 @@ RULES = [Rule(("tv", "telly"), ("television", "screen"))]
 def run():
     """Save the miniature run, or one with other sets and pairs, in a folder."""
 
-    def save(folder, sets=SETS, pairs=PAIRS, rules=RULES):
-        save_run(folder, sets, pairs, rules=rules, threshold=0.8, summary={"language": "en"})
+    def save(folder, sets=SETS, pairs=PAIRS, rules=RULES, threshold=None):
+        save_run(folder, sets, pairs, rules=rules, threshold=threshold, summary={"language": "en"})
         return Project(folder)
 
-    save.sets, save.pairs, save.rules = SETS, PAIRS, RULES
+    save.sets, save.pairs, save.rules, save.mined = SETS, PAIRS, RULES, mined
     return save
 
 
 @pytest.fixture
 def project(run, tmp_path):
     return run(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def matches():
+    """Each (query, term found) of a Solr file, or of a project's synonyms.txt."""
+
+    def read(source):
+        file = read_synonyms(source.folder / "synonyms.txt" if isinstance(source, Project) else source, format="solr")
+        sides = [(one.terms, one.terms) for one in file.sets] + [(rule.inputs, rule.outputs) for rule in file.rules]
+        return {(query, found) for inputs, outputs in sides for query in inputs for found in outputs if query != found}
+
+    return read
 
 
 @pytest.fixture(scope="session")

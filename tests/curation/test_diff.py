@@ -32,3 +32,15 @@ def test_a_project_against_its_past_and_its_export(project, tmp_path, cli):
     project.export("jsonl", tmp_path / "sets.jsonl")
     done = cli("diff", project.folder, tmp_path / "sets.jsonl")
     assert (done.stdout, done.stderr.strip()) == ("", "No changes.")
+
+
+def test_as_a_gate_it_fails_on_a_lost_match_that_the_baseline_lacks(tmp_path, cli):
+    old, new, baseline = tmp_path / "old.txt", tmp_path / "new.txt", tmp_path / "known.jsonl"
+    old.write_text("sofa, couch, settee\nTV, television\n")
+    new.write_text("sofa, couch\nsofa, settee\ntv, television\nlaptop => notebook\n")
+    summary = cli("diff", old, new, "--fail-on", "error", "--markdown", status=1).stdout
+    assert "**Failed:** 3 errors, 1 note." in summary
+    assert all(f"“{a}” no longer finds “{b}”" in summary for a, b in [("couch", "settee"), ("laptop", "laptop")])
+    cli("diff", old, new, "--baseline", baseline, "--update-baseline")
+    new.write_text(new.read_text().replace("tv, television", ""))
+    assert "2 errors; 4 known" in cli("diff", old, new, "--baseline", baseline, status=1).stderr

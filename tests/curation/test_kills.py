@@ -8,7 +8,8 @@ import sys
 import pytest
 
 import synet
-from synet.project import Project, is_project
+from synet.core.layout import is_project
+from synet.project import Project
 from synet.records import SynonymSet
 
 DIE_AT_STATEMENT = """
@@ -57,7 +58,7 @@ def state(project):
         ("decide", "INSERT INTO sets"),
         ("run", "DELETE FROM pairs"),
         ("run", "UPDATE sets SET hidden"),
-        ("run", "REPLACE INTO settings VALUES ('revision'"),
+        ("run", "REPLACE INTO settings VALUES ('era'"),
     ],
 )
 def test_a_kill_within_a_write_leaves_the_project_as_it_was(project, job, fatal):
@@ -67,11 +68,18 @@ def test_a_kill_within_a_write_leaves_the_project_as_it_was(project, job, fatal)
     assert state(project) == before
 
 
-def test_a_kill_before_the_file_is_rewritten_is_made_good(project):
-    die(project.folder, "FROM rules ORDER BY", "decide")
+def test_a_run_stands_once_its_file_is_written(project, senses):
+    die(project.folder, "REPLACE INTO settings VALUES ('problem'", "run", [SynonymSet(("lorry", "wagon"))])
+    assert senses(project, "lorry") == ["lorry wagon"]
+
+
+@pytest.mark.parametrize("fatal", ["DELETE FROM unsaved", "FROM rules WHERE 1", "VALUES ('written', '\""])
+def test_a_kill_after_a_decision_is_written_is_made_good(project, fatal):
+    die(project.folder, fatal, "decide")
     assert [str(decision) for decision in project.decisions()] == ["reject car ≠ lemon"]
     project.refresh()
-    assert "lemon" not in (project.folder / "synonyms.txt").read_text()
+    assert "automobile, car, motorcar" in (project.folder / "synonyms.txt").read_text()
+    assert project.kept_edits == []
 
 
 @pytest.mark.parametrize("fatal", ["CREATE TABLE rules", "INSERT INTO sets"])

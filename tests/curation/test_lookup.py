@@ -81,7 +81,7 @@ def test_weighed_sentences_come_heaviest_first(project, cli):
         ("tv", "television", "One-way only"),
         ("car", "sofa", "nothing in the project links them"),
         ("car", "lemon", "Not synonyms, by decision 1"),
-        ("automobile", "lemon", "a decision about another pair"),
+        ("automobile", "lemon", "a synonym in common"),
     ],
 )
 def test_each_kind_of_answer(project, left, right, message):

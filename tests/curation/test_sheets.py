@@ -36,6 +36,15 @@ def test_a_sheet_goes_out_and_comes_back(project, tmp_path, cli, name):
     assert project.read_sheet(sheet) == []
 
 
+def test_a_sheet_can_merge_and_is_undone_as_one(project, senses):
+    rows = [("sofa", "settee", "merge"), ("divan", "couch", "m"), ("lorry", "truck", "merge")]
+    assert [outcome.decision.action for outcome in project.read_sheet(rows)] == ["merge", "add", "accept"]
+    assert senses(project, "couch") == ["couch divan settee sofa"]
+    assert project.read_sheet(rows) == []
+    project.undo(project.history()[0].batch)
+    assert project.decisions() == []
+
+
 def test_no_cell_is_a_formula(project, tmp_path):
     project.write_sheet(tmp_path / "pairs.csv")
     cells = [cell for row in csv.reader((tmp_path / "pairs.csv").read_text("utf-8-sig").splitlines()) for cell in row]

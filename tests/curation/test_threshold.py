@@ -52,11 +52,29 @@ def test_decisions_outrank_it_and_going_back_restores_everything(project, run, s
     for threshold in (0.99, 0.3, 0.92):
         project.set_threshold(threshold)
         assert project.explain("car", "lemon").synonyms
-        assert senses(project, "lorry") == senses(project, "莲花") == []
+        assert (senses(project, "lorry"), project.explain("荷花", "莲花").synonyms) == ([], False)
     project.set_threshold(0.8)
     assert state(project) == before
     project.set_threshold(0.99)
-    assert state(run(project.folder)) == before
+    assert run(project.folder).threshold == 0.99
+    assert state(run(project.folder, threshold=0.8)) == before
+
+
+def test_a_move_is_in_the_history_and_can_be_undone(project):
+    before = state(project)
+    assert project.set_threshold(0.8).repeated
+    project.set_threshold(0.945)
+    assert ([str(move) for move in project.history()], project.decisions()) == (["threshold 0.8 → 0.945"], [])
+    assert project.try_undo().gained == project.try_threshold(0.8).effect.gained != ()
+    project.undo()
+    assert (project.threshold, state(project)) == (0.8, before)
+
+
+def test_a_term_added_to_a_set_does_not_keep_its_weak_pairs_in(project, matches):
+    project.decide("add", "金翅雀", ["芙蓉", "金丝雀"])
+    before, change = matches(project), project.try_threshold(0.89)
+    project.set_threshold(0.89)
+    assert ("芙蓉", "金丝雀") in set(change.effect.lost) == before - matches(project)
 
 
 def test_a_threshold_is_a_probability(project):

@@ -1,6 +1,5 @@
 """A project's entries, explanations, decisions and changes, as lines for a terminal."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -10,25 +9,15 @@ from synet.records import Pair, Rule, Support, SynonymSet
 if TYPE_CHECKING:
     from synet.shipping.changes import Change
     from synet.store.decisions import Contradiction, Decision
+    from synet.store.effects import Effect
     from synet.store.explanation import Explanation
     from synet.store.lookup import Entry
     from synet.store.rows import Finding
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-def plain(text: str) -> str:
-    """Text without the control characters by which a corpus could steer a terminal."""
-    return _CONTROLS.sub(" ", text)
-
 
 def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
-        print(plain(line))
-
-
-def _other(finding: "Finding", entry: "Entry") -> str:
-    return finding.right if finding.left in entry.spellings else finding.left
+        print(" ".join(line.splitlines()))
 
 
 def _listed(entry: "Entry", everything: bool) -> dict[str, Sequence["Finding"]]:
@@ -47,7 +36,7 @@ def entry_row(entry: "Entry", everything: bool) -> dict[str, Any]:
         "rules": [{"from": rule.inputs, "to": rule.outputs} for rule in entry.rules],
     }
     return row | {
-        status: [{"term": _other(f, entry), "probability": f.probability, "origin": f.origin} for f in findings]
+        status: [{"term": entry.other(f), "probability": f.probability, "origin": f.origin} for f in findings]
         for status, findings in _listed(entry, everything).items()
     }
 
@@ -59,17 +48,17 @@ def entry_lines(entry: "Entry", everything: bool) -> Iterator[str]:
         names = ", ".join(filter(None, (sense.set.id, sense.set.concept)))
         owner = [term for term in entry.spellings if term in sense.set.terms and len(entry.spellings) > 1]
         yield f"  {number}. {''.join(f'{term}: ' for term in owner[:1])}{', '.join(sense.synonyms)}  [{names}]"
-    if not senses:
+    if not senses and not entry.rules:
         yield "  no accepted synonyms"
     if entry.variants:
         yield f"  variants: {', '.join(entry.variants)}"
     if entry.other_cases:
         yield f"  see also: {', '.join(entry.other_cases)}"
     for rule in entry.rules:
-        yield f"  one-way: {_entry(rule)}"
+        yield f"  {'both ways' if rule.inputs == rule.outputs else 'one-way'}: {_entry(rule)}"
     for status, findings in _listed(entry, everything).items():
         if findings:
-            yield f"  {status}: " + ", ".join(f"{_other(f, entry)} ({f.probability:.2f})" for f in findings)
+            yield f"  {status}: " + ", ".join(f"{entry.other(f)} ({f.probability:.2f})" for f in findings)
     if entry.suggested and not _listed(entry, everything):
         yield "  (there are suggestions too: add --all)"
 
@@ -107,7 +96,12 @@ def explanation_lines(explanation: "Explanation", sentences: int) -> Iterator[st
 def _pair_lines(pair: Pair, sentences: int) -> Iterator[str]:
     score = "" if pair.origin == "known" else f", probability {pair.probability:.2f}"
     reason = f" ({pair.reason})" if pair.reason else ""
-    yield from ("", f"{pair.left} ~ {pair.right}: {pair.origin} {pair.kind}, {pair.status}{score}{reason}")
+    sign = "→" if pair.direction == "forward" else "~"
+    yield from ("", f"{pair.left} {sign} {pair.right}: {pair.origin} {pair.kind}, {pair.status}{score}{reason}")
+    if pair.searches or pair.rescued:
+        yield f"  in {pair.searches:,} searches; {pair.rescued:,} find something only with it"
+    for example in pair.examples[: 2 * sentences]:
+        yield f"  {example.kind}: {example.text}" + (f"  (× {example.count:,})" if example.count > 1 else "")
     yield from _sentence_lines(pair.support, sentences)
 
 
@@ -124,8 +118,16 @@ def _sentence_lines(bag: Sequence[Support], limit: int) -> Iterator[str]:
 
 
 def decision_lines(decision: "Decision") -> Iterator[str]:
-    remarks = filter(None, (decision.source, decision.note, decision.undone and f"undone {decision.undone}"))
-    yield f"{decision.id}  {decision.time}  {decision}  ({'; '.join(remarks)})"
+    undone = decision.undone and f"undone {decision.undone[:19]}" + f" by {decision.undone_by}" * bool(
+        decision.undone_by
+    )
+    remarks = filter(None, (decision.by, decision.source, decision.note, undone))
+    yield f"{decision.id}  {decision.time[:19]}  {decision}  ({'; '.join(remarks)})"
+
+
+def effect_lines(effect: "Effect") -> Iterator[str]:
+    yield from (f"- {line}" for line in effect.removed)
+    yield from (f"+ {line}" for line in effect.added)
 
 
 def contradiction_lines(contradiction: "Contradiction") -> Iterator[str]:
@@ -146,6 +148,6 @@ def change_lines(change: "Change") -> Iterator[str]:
 
 
 def _entry(entry: SynonymSet | Rule) -> str:
-    if isinstance(entry, Rule):
-        return f"{', '.join(entry.inputs)} => {', '.join(entry.outputs)}"
-    return ", ".join(entry.terms) + (f"  [{entry.id}]" if entry.id else "")
+    from synet.shipping.changes import spell_entry
+
+    return spell_entry(entry)

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from synet.core.memory import collecting_seldom
+from synet.core.tabular import Row, Table
 from synet.records import Rule, SynonymSet
+from synet.shipping.gates import Finding
 from synet.shipping.opening import read_source
+from synet.store.effects import Effect
 from synet.store.identity import alike_sets
 
 ChangeKind = Literal["added", "removed", "changed", "split", "merged", "regrouped"]
@@ -25,11 +28,30 @@ class Change:
     """The terms that only the new side has."""
     removed: tuple[str, ...]
 
+    def row(self) -> Row:
+        sides = {"old": list(map(spell_entry, self.old)), "new": list(map(spell_entry, self.new))}
+        return {"kind": self.kind, **sides, "added": list(self.added), "removed": list(self.removed)}
+
+
+def spell_entry(entry: SynonymSet | Rule) -> str:
+    """A set or a rule, for a reader."""
+    if isinstance(entry, SynonymSet):
+        return ", ".join(entry.terms) + (f"  [{entry.id}]" if entry.id else "")
+    return ", ".join(entry.inputs) + (f" => {', '.join(entry.outputs)}" if entry.inputs != entry.outputs else "")
+
+
+def match_findings(effect: Effect) -> list[Finding]:
+    """For a gate in CI: an error for each match that the new side's rules lose, and a note for each that they gain."""
+    return [
+        *(Finding("lost-match", "error", (f"{q} → {t}",), (), f"“{q}” no longer finds “{t}”.") for q, t in effect.lost),
+        *(Finding("new-match", "note", (f"{q} → {t}",), (), f"“{q}” now finds “{t}”.") for q, t in effect.gained),
+    ]
+
 
 @collecting_seldom()
-def diff(old: Any, new: Any) -> list[Change]:
+def diff(old: Any, new: Any, **options: Any) -> Table[Change]:
     """Compare two of: a project, its folder, a `Thesaurus`, or whatever `read_synonyms` takes. Order is ignored."""
-    before, after = read_source(old), read_source(new)
+    before, after = read_source(old, **options), read_source(new, **options)
     sets = _unmatched(before.sets, after.sets, lambda one: frozenset(one.terms))
     gone, come = _unmatched(before.rules, after.rules, lambda r: (frozenset(r.inputs), frozenset(r.outputs), r.phase))
     changes = [_change(*family) for family in _families(*sets)]
@@ -37,7 +59,7 @@ def diff(old: Any, new: Any) -> list[Change]:
     for side, rules in enumerate((gone, come)):
         for rule in rules:
             by_inputs[frozenset(rule.inputs)][side].append(rule)
-    return changes + [_change(*family) for family in by_inputs.values()]
+    return Table(changes + [_change(*family) for family in by_inputs.values()], Change.row)
 
 
 def _unmatched(

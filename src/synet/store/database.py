@@ -1,20 +1,18 @@
-"""Creating and opening a project's SQLite file."""
+"""The SQLite file that indexes a project."""
 
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from synet.core.errors import InputError, SynetError
-from synet.core.files import StrPath, check_output
-from synet.core.layout import is_project
+from synet.core.layout import DERIVED
 
-FILE_NAME = "project.sqlite"
-FORMAT = 1
-_APPLICATION_ID = int.from_bytes(b"SYNT")
 _WAIT_SECONDS = 120
 
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -26,35 +24,13 @@ to_json = json.JSONEncoder(
 ).encode
 
 
+class DamagedError(InputError):
+    """An SQLite file cannot be read."""
+
+
 def listed(values: Iterable[str | int]) -> str:
     """The parameter that goes with `AMONG`."""
     return to_json(list(values))
-
-
-def open_project(folder: StrPath) -> Path:
-    """Claim `folder` for a run: create the project, or check that this release can write to the one that is there."""
-    folder = Path(folder)
-    if folder.exists() and not folder.is_dir():
-        raise InputError(folder, "this is a file, and a project is a folder. Choose another output.")
-    check_output(folder, is_project)
-    folder.mkdir(parents=True, exist_ok=True)
-    with _connect(folder) as db:
-        _check_format(db, folder)
-    return folder
-
-
-@contextmanager
-def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A view of the project at one moment, which neither waits for writers nor holds them up."""
-    with _transaction(folder, "BEGIN") as db:
-        yield db
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A change that is on the disk, whole, when the block ends, or else has left no trace. Writers take turns."""
-    with _transaction(folder, "BEGIN IMMEDIATE") as db:
-        yield db
 
 
 def get_setting(db: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -66,39 +42,54 @@ def put_setting(db: sqlite3.Connection, name: str, value: Any) -> None:
     db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
 
-def advance_revision(db: sqlite3.Connection) -> None:
-    """Record that the sets or rules may have changed."""
-    put_setting(db, "revision", get_setting(db, "revision", 0) + 1)
+def get_revision(db: sqlite3.Connection) -> str:
+    """An era, which lasts until anything may have changed, and the number of steps that decisions have taken in it."""
+    return f"{get_setting(db, 'era')}.{get_setting(db, 'step', 0)}"
+
+
+def begin_era(db: sqlite3.Connection) -> None:
+    put_setting(db, "era", os.urandom(6).hex())
+
+
+def take_step(db: sqlite3.Connection) -> int:
+    put_setting(db, "step", step := int(get_setting(db, "step", 0)) + 1)
+    return step
+
+
+def index_path(folder: Path) -> Path:
+    """Named after its schema, so that each release builds and finds its own."""
+    return folder / DERIVED / f"index-{zlib.crc32(_schema().encode()):08x}.sqlite"
+
+
+def delete_indexes(folder: Path) -> None:
+    for path in (folder / DERIVED).glob("index-*.sqlite*"):
+        path.unlink(missing_ok=True)
 
 
 @contextmanager
-def _transaction(folder: Path, begin: str) -> Iterator[sqlite3.Connection]:
-    if not (folder / FILE_NAME).is_file():
-        raise InputError(folder, f"this is not a project: it has no {FILE_NAME}. Make one with `synet mine -o`.")
-    with _connect(folder) as db:
-        _check_format(db, folder)
-        db.execute(begin)
+def open_index(folder: Path) -> Iterator[sqlite3.Connection]:
+    """The index, with its tables. A transaction that is open when the block ends leaves no trace."""
+    with connect(index_path(folder)) as db:
+        # What a power cut loses of the index is made good from the files.
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA mmap_size = 1000000000")
+        if pragma(db, "user_version") == 0:
+            _create_tables(db, folder)
         yield db
-        db.execute("COMMIT")
 
 
 @contextmanager
-def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
-    path = folder / FILE_NAME
-    # Without the right to write beside it, SQLite can read a write-ahead file only if told that it will not change.
-    frozen = not os.access(folder, os.W_OK) and not Path(f"{path}-wal").exists()
-    address = path.resolve().as_uri() + ("?immutable=1" if frozen else "")
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection whose failures are told in the user's terms."""
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)) as db:
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA mmap_size = 1000000000")
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as db:
             yield db
     except UnicodeEncodeError as error:
         raise SynetError(f"{error.object[:60]!a} is not valid Unicode. Give the term in UTF-8.") from error
-    except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise InputError(path, f"the file is damaged ({error}). Restore it from a backup.") from error
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) and not isinstance(error, sqlite3.ProgrammingError):
+            raise DamagedError(path, f"the file is damaged ({error}). Restore it from a backup.") from error
         if code == sqlite3.SQLITE_BUSY:
             raise InputError(path, "another process is writing to it. Try again when that has finished.") from error
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
@@ -106,28 +97,20 @@ def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
         raise
 
 
-def _check_format(db: sqlite3.Connection, folder: Path) -> None:
-    if _pragma(db, "page_count") == 0:
-        _create_tables(db)
-    if _pragma(db, "application_id") != _APPLICATION_ID:
-        raise InputError(folder / FILE_NAME, "synet did not write this file. Choose another folder.")
-    if (found := _pragma(db, "user_version")) > FORMAT:
-        raise InputError(
-            folder, f"this project has format {found}, and this release of synet reads up to {FORMAT}. Upgrade synet."
-        )
-    if os.access(folder, os.W_OK) and _pragma(db, "journal_mode") != "wal":
-        db.execute("PRAGMA journal_mode = WAL")
-
-
-def _create_tables(db: sqlite3.Connection) -> None:
-    db.execute("BEGIN IMMEDIATE")
-    if _pragma(db, "application_id") == 0:
-        for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
-            db.execute(statement)
-        db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {FORMAT}")
-    db.execute("COMMIT")
-
-
-def _pragma(db: sqlite3.Connection, name: str) -> Any:
+def pragma(db: sqlite3.Connection, name: str) -> Any:
     return db.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+@cache
+def _schema() -> str:
+    return Path(__file__).with_name("schema.sql").read_text("utf-8")
+
+
+def _create_tables(db: sqlite3.Connection, folder: Path) -> None:
+    from filelock import FileLock
+
+    # SQLite does not wait its turn to change the journal's mode.
+    with FileLock(folder / DERIVED / "index.lock"):
+        if pragma(db, "user_version") == 0:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.executescript(f"BEGIN IMMEDIATE; {_schema()} PRAGMA user_version = 1; COMMIT;")

@@ -1,66 +1,114 @@
 """What a curator decided, what that means for any two terms, and where decisions disagree."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations
 from typing import Literal
 
+from synet.core.tabular import Row
 from synet.records import Rule, Status
 
-Action = Literal["accept", "reject", "one-way"]
-ACTIONS: tuple[Action, ...] = ("accept", "reject", "one-way")
+Action = Literal["accept", "reject", "one-way", "add", "remove", "merge", "split", "new-set", "threshold"]
+
+UPGRADE = "upgrade"
+"""The source of what a decision of format 1 did beyond its own words. Its batch is that decision's key."""
+
+_WORDING: dict[Action, str] = {
+    "accept": "accept {} = {}",
+    "reject": "reject {} ≠ {}",
+    "one-way": "one-way {} → {}",
+    "add": "add {} to {}",
+    "remove": "remove {} from {}",
+    "merge": "merge {} with {}",
+    "split": "split {} from {}",
+    "new-set": "new set {}{}",
+    "threshold": "threshold {} → {}",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """A statement about each term of `left` with each term of `right`.
+    """A statement about pairs of terms. Of two about the same pair, the later holds.
 
-    With one term a side it decides a pair. With more, `accept` merges two sets or adds a term to one, and `reject`
-    splits a set or removes a term from one. A term on both sides of a split stays in both halves. `one-way` lets a
-    query for `left` find `right`, and not the reverse.
+    `accept`, `reject` and `one-way` decide one pair. `add` and `remove` decide the term on the left with each term of
+    a set, and `split` each term of one half with each of the other. `merge` and `new-set` accept every pair among their
+    terms. A `threshold` has the old and the new one as its sides.
     """
 
     action: Action
     left: tuple[str, ...]
-    right: tuple[str, ...]
+    right: tuple[str, ...] = ()
     id: int = 0
+    """Its place in the history, which a merge in git can shift."""
     time: str = ""
     source: str = "api"
     note: str = ""
     undone: str | None = None
     """When it was undone."""
+    key: str = ""
+    """Names it in every clone."""
+    by: str = ""
+    undone_by: str | None = None
+    batch: str = ""
+    """A key that it shares with the decisions made at once with it, if any."""
+    size: int = 1
+    """In a grouped history, how many decisions it stands for."""
+    spared: tuple[tuple[str, str], ...] = ()
+    """The pairs that `remove` or `split` leaves undecided, because another set held them too."""
+    overrules: tuple[str, ...] = ()
+    """The keys of the decisions that said otherwise when it was made. Any other that does was made in another clone."""
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """Thresholds are all about the one pair of empty terms, and so overrule and contradict each other."""
+        return ("",) if self.action == "threshold" else tuple(dict.fromkeys(self.left + self.right))
 
     @property
     def is_pair(self) -> bool:
-        return len(self.left) == len(self.right) == 1
+        return self.action in ("accept", "reject", "one-way")
+
+    @property
+    def joins(self) -> bool:
+        """Whether its pairs are to share a set."""
+        return self.action in ("accept", "add", "merge", "new-set")
 
     @property
     def status(self) -> Status:
-        return "rejected" if self.action == "reject" else "accepted"
+        return "accepted" if self.joins or self.action == "one-way" else "rejected"
 
     @property
     def subject(self) -> frozenset[frozenset[str]]:
-        """A later decision with the same subject replaces this one."""
         return frozenset((frozenset(self.left), frozenset(self.right)))
 
-    def agrees_with(self, other: "Decision") -> bool:
-        """Whether two decisions on one subject say the same."""
-        return self.action == other.action and (self.action != "one-way" or self.left == other.left)
+    @property
+    def verdict(self) -> tuple[str, ...]:
+        """The same for two decisions that agree about a pair."""
+        return self.right if self.action in ("one-way", "threshold") else (self.status, "")
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """The pairs that this decides."""
-        both = set(self.left) & set(self.right)
-        return ((a, b) for a in self.left if a not in both for b in self.right if b not in both)
+        if self.action == "threshold":
+            return iter([("", "")])
+        if self.action in ("merge", "new-set"):
+            return combinations(self.terms, 2)
+        both, spared = set(self.left) & set(self.right), set(self.spared)
+        return (
+            (a, b) for a in self.left if a not in both for b in self.right if b not in both and (a, b) not in spared
+        )
+
+    def row(self) -> Row:
+        sides = {"id": self.id, "action": self.action, "left": list(self.left), "right": list(self.right)}
+        return sides | {name: getattr(self, name) for name in ("by", "time", "source", "note", "undone")}
 
     def __str__(self) -> str:
-        sign = {"accept": "=", "reject": "≠", "one-way": "→"}[self.action]
-        return f"{self.action} {_side(self.left)} {sign} {_side(self.right)}"
+        sides = ("{" + ", ".join(side) + "}" if side[1:] else "".join(side) for side in (self.left, self.right))
+        return _WORDING[self.action].format(*sides)
 
 
 @dataclass(frozen=True, slots=True)
 class Contradiction:
-    """Decisions that pull against each other. Undoing one settles it, and so does making `holds` a second time."""
+    """Decisions that disagree, each made without sight of the other. Undo one, or make `holds` a second time."""
 
     holds: Decision
     against: tuple[Decision, ...]
@@ -69,52 +117,52 @@ class Contradiction:
 
 
 class Verdicts:
-    """The decisions that stand, from some that are not undone, oldest first.
+    """What some decisions that are not undone, oldest first, say of each pair.
 
     `widen` may restate a decision with further spellings of its terms, for which it is to hold too.
     """
 
     def __init__(self, decisions: Iterable[Decision], widen: Callable[[Decision], Decision] = lambda d: d) -> None:
-        latest: dict[frozenset[frozenset[str]], Decision] = {}
-        self._confirmed: set[int] = set()
-        for decision in decisions:
-            before = latest.pop(decision.subject, None)
-            if before and before.agrees_with(decision):
-                self._confirmed.add(decision.id)
-            latest[decision.subject] = decision
-        self.standing = list(latest.values())
-        self._widened = {decision.id: widen(decision) for decision in self.standing}
-        self._about: dict[str, dict[str, list[Decision]]] = defaultdict(dict)
-        # A decision about one pair outranks one about whole sets; after that the later one does.
-        for decision in sorted(self.standing, key=lambda decision: decision.is_pair):
-            for a, b in self._widened[decision.id].pairs():
-                self._about[b][a] = self._about[a][b] = [*self._about[a].get(b, ()), decision]
+        self._made = list(decisions)
+        self.widened = {decision.id: widen(decision) for decision in self._made}
+        self._about: dict[str, dict[str, tuple[Decision, ...]]] = defaultdict(dict)
+        for decision in self._made:
+            for a, b in self.widened[decision.id].pairs():
+                self._about[b][a] = self._about[a][b] = (*self._about[a].get(b, ()), decision)
+
+    def about(self, a: str, b: str) -> tuple[Decision, ...]:
+        return self._about.get(a, {}).get(b, ())
 
     def on(self, a: str, b: str) -> Decision | None:
         """The decision that holds for two terms."""
-        decisions = self._about.get(a, {}).get(b)
-        return decisions[-1] if decisions else None
+        return (self.about(a, b) or (None,))[-1]
 
     def decided(self) -> Iterator[tuple[str, str, Decision]]:
         """Each decided pair once, with the decision that holds for it."""
-        return ((a, b, d) for d in self.standing for a, b in d.pairs() if self.on(a, b) is d)
+        return ((a, b, d) for d in self._made for a, b in d.pairs() if self.on(a, b) is d)
+
+    def standing(self) -> list[Decision]:
+        """The decisions that later ones have not wholly replaced."""
+        holding = {decision.id for _, _, decision in self.decided()}
+        return [decision for decision in self._made if decision.id in holding or not any(decision.pairs())]
+
+    def opposing(self, decision: Decision) -> list[Decision]:
+        """The decisions that say otherwise about one of this one's pairs, oldest first."""
+        found = {d.id: d for pair in decision.pairs() for d in self.about(*pair) if d.verdict != decision.verdict}
+        return [found[number] for number in sorted(found)]
 
     def accepted_with(self, term: str) -> list[str]:
-        return [other for other, made in self._about.get(term, {}).items() if made[-1].action == "accept"]
-
-    def apart_from(self, term: str) -> set[str]:
-        """The terms that may not share a set with this one."""
-        return {other for other, made in self._about.get(term, {}).items() if made[-1].action != "accept"}
+        return [other for other, made in self._about.get(term, {}).items() if made[-1].joins]
 
     def allows(self, query: str, found: str) -> bool:
         """Whether a rule may lead from one term to the other."""
         decision = self.on(query, found)
         if decision is not None and decision.action == "one-way":
-            return query in self._widened[decision.id].left
-        return decision is None or decision.action == "accept"
+            return query in self.widened[decision.id].left
+        return decision is None or decision.joins
 
     def apply_to_rules(self, rules: Iterable[Rule]) -> list[Rule]:
-        """The user's rules less what was rejected, and then a rule for each one-way decision."""
+        """The user's rules less what was rejected, the undecided mined ones, and a rule for each one-way decision."""
         kept = []
         for rule in rules:
             if rule.mined:
@@ -128,42 +176,22 @@ class Verdicts:
             kept += [replace(rule, inputs=tuple(i), outputs=o) for o, i in inputs_by_outputs.items()]
         return kept + [Rule((a,), (a, b)) for a, b, decision in self.decided() if decision.action == "one-way"]
 
+    def unsettled(self, a: str, b: str) -> tuple[Decision, ...]:
+        """The decisions on a pair that disagree with the one that holds, and that nobody has overruled."""
+        *earlier, holds = made = self.about(a, b)
+        against = [other for other in earlier if other.verdict != holds.verdict and {a, b} <= set(other.terms)]
+        settled = {key for decision in made for key in decision.overrules} if against else set()
+        return tuple(other for other in against if other.key not in settled)
+
     def contradictions(self) -> list[Contradiction]:
-        """Pairs that are decided both ways, and rejected pairs that a chain of accepted ones joins."""
         found: dict[tuple[int, ...], Contradiction] = {}
         for a, b, holds in self.decided():
-            against = tuple(other for other in self._about[a][b] if other.action != holds.action)
-            terms: tuple[str, ...] = (a, b)
-            if against:
-                message = f"“{a}” and “{b}” are decided both ways. Decision {holds.id} holds: {holds}."
-            elif holds.action == "reject" and (chain := self._chain(a, b, avoiding={*holds.left, *holds.right})):
-                terms = chain
-                against = tuple(dict.fromkeys(self._about[x][y][-1] for x, y in pairwise(chain)))
+            if against := self.unsettled(a, b):
+                people = " and ".join(dict.fromkeys(decision.by or "someone" for decision in (*against, holds)))
                 message = (
-                    f"“{a}” and “{b}” are rejected, yet accepted pairs join them: {' = '.join(chain)}. "
-                    "They are kept in separate senses."
+                    f"{people} decided differently about {f'“{a}” and “{b}”' if a else 'the threshold'}, in separate "
+                    f"copies of the project. The later decision holds: {holds}."
                 )
-            else:
-                continue
-            if holds.id not in self._confirmed or any(other.id > holds.id for other in against):
                 key = (holds.id, *(other.id for other in against))
-                found.setdefault(key, Contradiction(holds, against, terms, message))
+                found.setdefault(key, Contradiction(holds, against, (a, b) if a else (), message))
         return list(found.values())
-
-    def _chain(self, start: str, end: str, avoiding: set[str]) -> tuple[str, ...]:
-        if not self.accepted_with(end):
-            return ()
-        seen, chains = set(avoiding), deque([(start,)])
-        while chains:
-            chain: tuple[str, ...] = chains.popleft()
-            for other in self.accepted_with(chain[-1]):
-                if other == end:
-                    return (*chain, end)
-                if other not in seen:
-                    seen.add(other)
-                    chains.append((*chain, other))  # type: ignore[arg-type]
-        return ()
-
-
-def _side(terms: tuple[str, ...]) -> str:
-    return terms[0] if len(terms) == 1 else "{" + ", ".join(terms) + "}"

@@ -5,17 +5,31 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
+from typing import Any
 
 from synet.core.errors import SynetError
-from synet.records import Rule, SynonymSet
+from synet.core.tabular import Row, Tabular
+from synet.records import Origin, Rule, SynonymSet
 from synet.store.database import AMONG, get_setting, listed
 from synet.store.lookup import find_spellings, finding_for
-from synet.store.rows import Finding, decisions_about, rules_holding, sets_holding, weigh
+from synet.store.rows import Finding, decisions_about, is_private, rules_holding, sets_holding, sets_with, weigh
 from synet.text.words import fold
 
 _FURTHEST_SETS = 4
 _MOST_TERMS_SEARCHED = 2_000
 _MOST_BRIDGES = 10
+_FOUND: dict[Origin, str] = {
+    "known": "you gave them",
+    "decision": "you accepted them",
+    "pattern": "the documents say so",
+    "neighbour": "the documents use them alike",
+    "transitive": "they have a synonym in common",
+    "catalogue": "the documents write it both ways",
+    "queries": "the searches show it",
+    "clicks": "the clicks show it",
+    "thesaurus": "a thesaurus has them and the documents bear it out",
+    "candidates": "your list has them and the documents bear it out",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +46,7 @@ class Bridge:
 
 
 @dataclass(frozen=True, slots=True)
-class Explanation:
+class Explanation(Tabular):
     left: str
     right: str
     synonyms: bool
@@ -40,7 +54,7 @@ class Explanation:
     sets: tuple[SynonymSet, ...]
     """The sets that hold both terms."""
     rules: tuple[Rule, ...]
-    """The one-way rules that lead from either to the other."""
+    """The rules that lead from either to the other."""
     finding: Finding | None
     """The evidence on the two terms themselves."""
     path: tuple[str, ...]
@@ -48,6 +62,21 @@ class Explanation:
     steps: tuple[Finding, ...]
     """The evidence on each pair along a path that has a bridge."""
     bridges: tuple[Bridge, ...]
+
+    def caption(self) -> str:
+        return f"{self.left} ~ {self.right}. {self.message}"
+
+    def rows(self) -> list[Row]:
+        """A row for each sentence, query or title, on the two terms and along the path between them."""
+        rows = []
+        for pair in (pair for found in (self.finding, *self.steps) if found for pair in found.evidence):
+            said: list[tuple[Any, ...]] = [("sentence", one.text, one.document, None) for one in pair.support]
+            shown = said + [(one.kind, one.text, None, one.count) for one in pair.examples] or [(None,) * 4]
+            about = {
+                name: getattr(pair, name) for name in ("left", "right", "status", "probability", "origin", "bridge")
+            }
+            rows += [about | dict(zip(("kind", "text", "document", "count"), one, strict=True)) for one in shown]
+        return rows
 
 
 def explain(db: sqlite3.Connection, left: str, right: str) -> Explanation:
@@ -58,7 +87,7 @@ def explain(db: sqlite3.Connection, left: str, right: str) -> Explanation:
 
 
 def _explain(db: sqlite3.Connection, a: str, b: str) -> Explanation:
-    shared = _sets_with(db, a, b)
+    shared = tuple(sets_with(db, a, b))
     finding = finding_for(db, a, b)
     rules = [
         rule
@@ -75,25 +104,22 @@ def _explain(db: sqlite3.Connection, a: str, b: str) -> Explanation:
         triples += [(a, term, b) for term in _mates(db, [a]).get(a, ()) if term in others]
     bridges = [_bridge(db, *triple) for triple in list(dict.fromkeys(triples))[:_MOST_BRIDGES]]
     message = _message(finding, shared, rules, path, bridges, get_setting(db, "threshold"))
-    return Explanation(a, b, bool(shared), message, shared, tuple(rules), finding, path, tuple(steps), tuple(bridges))
-
-
-def _sets_with(db: sqlite3.Connection, *terms: str) -> tuple[SynonymSet, ...]:
-    return tuple(one for one in sets_holding(db, terms[:1]) if set(terms) <= set(one.terms))
+    synonyms = bool(shared) or _both_ways(rules)
+    return Explanation(a, b, synonyms, message, shared, tuple(rules), finding, path, tuple(steps), tuple(bridges))
 
 
 def _bridge(db: sqlite3.Connection, left: str, term: str, right: str) -> Bridge:
     finding = finding_for(db, left, right)
     judged = [(p.probability, p.reason) for p in (finding.evidence if finding else ()) if p.bridge == term]
     probability, reason = judged[0] if judged else (None, "")
-    return Bridge(left, term, right, not _sets_with(db, left, term, right), probability, reason)
+    return Bridge(left, term, right, not sets_with(db, left, term, right), probability, reason)
 
 
 def _path(db: sqlite3.Connection, a: str, b: str) -> tuple[str, ...]:
     """From set to set first, and then within each set along the pairs that it was built from."""
     path = [a]
     for x, y in pairwise(_shortest(a, b, lambda terms: _mates(db, terms), _FURTHEST_SETS)):
-        terms = _sets_with(db, x, y)[0].terms
+        terms = sets_with(db, x, y)[0].terms
         links = _direct_links(db, terms)
         path += (_shortest(x, y, lambda _, links=links: links, len(terms)) or (x, y))[1:]  # type: ignore[misc]
     return tuple(path) if len(path) > 1 else ()
@@ -145,35 +171,51 @@ def _message(
     bridges: Sequence[Bridge],
     threshold: float,
 ) -> str:
-    if finding and (decision := finding.decision):
-        verdict = {"accept": "Synonyms", "reject": "Not synonyms", "one-way": "One-way only"}[decision.action]
-        return f"{verdict}, by decision {decision.id} of {decision.time[:10]}: {decision}."
-    if finding and finding.kind == "variant" and finding.status != "rejected":
+    state = "Synonyms" if shared or _both_ways(rules) else "One-way only" if rules else "Not synonyms"
+    if finding and (decision := finding.decision) and (decision.status == "rejected") == (state == "Not synonyms"):
+        return f"{state}, by decision {decision.id} of {decision.time[:10]}: {decision}."
+    if finding and finding.kind == "variant" and finding.status != "rejected" and not rules:
         return "Variants of one term: they differ only in inflection, case or hyphenation."
     if shared and len(path) > 2:
         return f"Synonyms, through {_quoted(path[1:-1])}."
-    if shared and (finding is None or finding.origin == "known"):
-        return "Synonyms: they are a known pair." if finding else "Synonyms: they are in one set."
-    if shared and finding:
-        return f"Synonyms: found as a {finding.origin} pair, with probability {finding.probability:.2f}."
+    if shared and finding and finding.origin == "known":
+        return "Synonyms: they are a known pair."
+    if shared and not (finding and any(pair.status == "accepted" for pair in finding.evidence)):
+        return "Synonyms: they are in one set."
+    if finding and finding.status == "accepted" and (shared or any(rule.mined for rule in rules)):
+        way = f"“{finding.left}” finds “{finding.right}”, since " if state == "One-way only" else ""
+        return f"{state}: {way}{_FOUND[finding.origin]}, with probability {finding.probability:.2f}."
     if rules:
-        return "One-way only: a known rule leads from one to the other."
+        return f"{state}: a known rule leads from one to the other."
     refused = [bridge.term for bridge in bridges if bridge.refused]
     if finding and finding.status == "suggested":
-        why = f"suggested with probability {finding.probability:.2f}"
-        if finding.origin == "transitive":
-            return f"Not accepted yet: {why}, through “{finding.evidence[0].bridge}”."
-        if finding.origin == "neighbour":
-            return f"Not accepted yet: {why}. The two are used alike, which is never enough by itself."
-        return f"Not accepted yet: {why}, where the threshold is {threshold:g}."
+        return (
+            f"Not accepted yet: suggested with probability {finding.probability:.2f}{_why_waiting(finding, threshold)}"
+        )
     if finding and finding.status == "accepted":
-        return "Not synonyms: the run accepted them, but a decision about another pair has parted them."
+        return "Not synonyms: they were accepted, but a decision about their set has parted them."
     if refused:
         return f"Not synonyms: they meet only through {_quoted(refused)}, in different senses."
     if finding:
         reason = f": {finding.evidence[0].reason}" if finding.evidence[0].reason else ""
         return f"Not synonyms: refused with probability {finding.probability:.2f}{reason}."
     return "Not synonyms: nothing in the project links them."
+
+
+def _why_waiting(finding: Finding, threshold: float) -> str:
+    if any(map(is_private, finding.evidence)):
+        return ". One of the terms looks private, so only a person can accept it."
+    if finding.origin == "transitive":
+        return f", through “{finding.evidence[0].bridge}”."
+    if finding.origin == "neighbour":
+        return ". The two are used alike, which is never enough by itself."
+    return f", where the threshold is {threshold:g}."
+
+
+def _both_ways(rules: Sequence[Rule]) -> bool:
+    """Of rules that each lead from one of two terms to the other."""
+    mined = [set(rule.inputs) for rule in rules if rule.mined]
+    return len(set().union(*mined)) == 2
 
 
 def _quoted(terms: Iterable[str]) -> str:

@@ -68,9 +68,9 @@ def sense_graph(db: sqlite3.Connection, term: str, sets: Sequence[SynonymSet]) -
         only_left, only_right = sorted(set(left) - set(right)), sorted(set(right) - set(left))
         across = [(a, b, judged.get(frozenset((a, b))), verdicts.on(a, b)) for a in only_left for b in only_right]
         tried = [
-            Gap((first, second), a, b, probability, made.id if made and made.action != "accept" else None)
+            Gap((first, second), a, b, probability, made.id if made and not made.joins else None)
             for a, b, probability, made in across
-            if (made and made.action != "accept") or probability is not None
+            if (made and not made.joins) or probability is not None
         ]
         gaps += sorted(tried, key=lambda gap: (gap.decision is None, -(gap.probability or -1)))[:1]
     inside = [set(some) | {term} for some in others.values()]

@@ -60,12 +60,13 @@ def assign_ids(old: Sequence[SynonymSet], new: Sequence[SynonymSet], is_taken: C
     used = {one.id for one in old}
     for place, one in enumerate(new):
         if place not in ids:
-            ids[place] = next(name for name in _fresh_ids(one) if name not in used and not is_taken(name))
+            ids[place] = next(name for name in fresh_ids(one) if name not in used and not is_taken(name))
             used.add(ids[place])
     return [ids[place] for place in range(len(new))]
 
 
-def _fresh_ids(one: SynonymSet) -> Iterator[str]:
+def fresh_ids(one: SynonymSet) -> Iterator[str]:
+    """Ids made from a set's concept or terms, to be tried in turn."""
     content = one.concept or "\n".join(sorted(one.terms))
     # The letter in front keeps a spreadsheet from reading an id as a number.
     return ("s" + hashlib.blake2b(f"{attempt}\n{content}".encode(), digest_size=5).hexdigest() for attempt in count())

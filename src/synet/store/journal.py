@@ -1,28 +1,30 @@
 """Recording decisions, and undoing them."""
 
+import os
 import sqlite3
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from itertools import product
 
 from synet.core.errors import SynetError
-from synet.store.database import advance_revision, to_json
-from synet.store.decisions import ACTIONS, Contradiction, Decision
+from synet.store.asking import resolve
+from synet.store.database import AMONG, get_revision, get_setting, listed, take_step
+from synet.store.decisions import UPGRADE, Contradiction, Decision, Verdicts
+from synet.store.history import next_time, undo_line
 from synet.store.layer import apply_decisions
 from synet.store.rows import (
-    findings_among,
+    decision_line,
+    insert_decision,
     mined_spellings,
     select_contradictions,
     select_decisions,
-    sets_holding,
+    sets_with,
 )
+from synet.store.threshold import lay_layers
 from synet.text.words import fold
 
-LONGEST_TERM = 1_000
-MOST_PAIRS = 250_000
-"""That one decision may cover: a merge or split of two sets of 500 terms."""
+
+class StaleError(SynetError):
+    """The project has changed since the view from which a decision was made."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,117 +33,168 @@ class Outcome:
 
     decision: Decision
     overruled: Decision | None = None
-    """An earlier decision on the same terms, which said otherwise. It stays in the history."""
+    """The decision that held for this pair until now, if it said otherwise. It stays in the history."""
     contradictions: tuple[Contradiction, ...] = ()
     """The open contradictions that this decision is part of."""
     unknown: tuple[str, ...] = ()
-    """The terms that the last run did not have. They may be new, or mistyped."""
+    """The terms that the project did not have. They may be new, or mistyped."""
+    repeated: bool = False
+    """Whether `decision` had said the same already, so that nothing was recorded."""
+    count: int = 1
+    """How many decisions were made or undone at once, of which this is the first."""
+    revision: str = ""
 
     def warnings(self) -> list[str]:
         """What the curator should be told."""
-        messages = [
-            f"“{term}” is not among the mined terms. If it is mistyped, undo the decision." for term in self.unknown
-        ]
+        messages = [f"“{term}” is new to the project. If it is mistyped, undo the decision." for term in self.unknown]
         if old := self.overruled:
             messages.append(f"This overrules decision {old.id} of {old.time[:10]}: {old}.")
         return messages + [f"Contradiction: {contradiction.message}" for contradiction in self.contradictions]
 
 
-def make_decision(
-    action: str, left: str | Iterable[str], right: str | Iterable[str], source: str, note: str
-) -> Decision:
-    """Check what a user asks for."""
-    known = [name for name in ACTIONS if name == action]
-    if not known:
-        raise SynetError(f"“{action}” is not a decision. Use {', '.join(ACTIONS)}.")
-    first, second = (tuple(dict.fromkeys(map(_clean, [s] if isinstance(s, str) else s))) for s in (left, right))
-    decision = Decision(known[0], first, second, source=source, note=note)
-    if len(first) * len(second) > MOST_PAIRS:
-        raise SynetError(f"One decision can cover {MOST_PAIRS:,} pairs at most. Make it in smaller steps.")
-    if not any(decision.pairs()):
-        raise SynetError("A decision needs two different terms, one on each side.")
-    if action == "one-way" and not decision.is_pair:
-        raise SynetError("A one-way decision leads from one term to one other. Make one for each pair.")
-    return decision
+def check_seen(db: sqlite3.Connection, seen: str | None, terms: Iterable[str] | None = None) -> None:
+    """Refuse if anything has happened since the revision `seen` to these terms, or without any, at all."""
+    if seen is None or seen == get_revision(db):
+        return
+    era, _, step = seen.partition(".")
+    if terms is not None and era == get_setting(db, "era") and step.isdecimal():
+        naming = f"SELECT decision FROM decision_terms WHERE folded {AMONG}"
+        since = select_decisions(db, f"step > ? AND id IN ({naming})", (float(step), listed(map(fold, terms))))
+        if not since:
+            return
+        what = f"“{since[-1]}” was {'undone' if since[-1].undone else 'decided'}"
+    else:
+        what = "The project has changed"
+    raise StaleError(f"{what} since this was shown. Nothing was saved. Look again, and then decide.")
 
 
-def _clean(term: str) -> str:
-    term = " ".join(term.split())
-    if not term:
-        raise SynetError("A term is empty. Give two terms.")
-    if len(term) > LONGEST_TERM or any(unicodedata.category(character) in ("Cc", "Cs") for character in term):
-        raise SynetError(f"{term[:40]!a} is not a term. Give plain text of {LONGEST_TERM:,} characters at most.")
-    return term
-
-
-def record(db: sqlite3.Connection, decisions: Iterable[Decision], *, skip_repeats: bool = False) -> list[Outcome]:
-    """Add decisions to the history, and apply them. With `skip_repeats`, those that already stand are left out."""
-    now, outcomes = _now(), []
-    for decision in decisions:
-        decision = _respell(db, decision)
-        before = _on_the_same_terms(db, decision)[-1:]
-        repeat = bool(before) and before[0].agrees_with(decision)
-        if repeat and skip_repeats:
+def record(db: sqlite3.Connection, decisions: Iterable[Decision], by: str, seen: str | None = None) -> list[Outcome]:
+    """Add decisions to the history as one batch, and apply them. One that stands already is not added again."""
+    decisions = list(decisions)
+    check_seen(db, seen, (term for decision in decisions for term in decision.terms))
+    outcomes: list[Outcome] = []
+    waiting: list[Decision] = []
+    step, time, batch = 0, "", ""
+    for asked in decisions:
+        if waiting and not (asked.is_pair and waiting[-1].is_pair):
+            _apply(db, waiting)
+            waiting = []
+        decision = resolve(db, asked)
+        verdicts = Verdicts(_sharing_a_pair(db, decision))
+        if same := _said_already(db, decision, verdicts):
+            outcomes.append(Outcome(same, repeated=True))
             continue
-        row = (now, decision.action, to_json([decision.left, decision.right]), decision.source, decision.note)
-        number = db.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, NULL)", row).lastrowid or 0
-        terms = [(fold(term), number) for term in decision.left + decision.right]
-        db.executemany("INSERT OR IGNORE INTO decision_terms VALUES (?, ?)", terms)
-        unknown = tuple(t for t in decision.left + decision.right if decision.is_pair and not mined_spellings(db, t))
-        overruled = before[0] if before and not repeat else None
-        outcomes.append(Outcome(replace(decision, id=number, time=now), overruled, (), unknown))
-    return _apply(db, outcomes)
+        if not step:
+            step, time, batch = take_step(db), next_time(db), _new_key() * (len(decisions) > 1)
+        overrules = tuple(other.key for other in verdicts.opposing(decision))
+        unknown = tuple(term for term in decision.terms if decision.is_pair and _is_new(db, term))
+        # Editing a set is meant to change what earlier decisions put in it, so only a change of mind is reported.
+        held = verdicts.on(*decision.terms) if decision.is_pair else None
+        decision = replace(decision, key=_new_key(), time=time, by=by, batch=batch, overrules=overrules)
+        db.execute("INSERT INTO unsaved VALUES (?)", [decision_line(decision)])
+        waiting.append(insert_decision(db, decision, step))
+        outcomes.append(Outcome(waiting[-1], held if held and held.key in overrules else None, (), unknown))
+    _apply(db, waiting)
+    return _completed(db, outcomes)
 
 
-def undo(db: sqlite3.Connection, number: int | None) -> Outcome:
-    """Mark a decision, or the latest one that is not undone, as undone. What it overruled stands again."""
-    latest = "(SELECT max(id) FROM decisions WHERE undone IS NULL)"
-    found = select_decisions(db, f"id = coalesce(?, {latest})", [None if number is None else str(number)])
+def confirm(db: sqlite3.Connection, which: int | str, by: str, source: str, seen: str | None = None) -> Outcome:
+    """Settle the contradictions that a decision is part of in its favour, by making it again."""
+    (decision, *_) = find_decisions(db, which)
+    if not select_contradictions(db, [decision.id]):
+        raise StaleError(f"That is already settled: nothing contradicts “{decision}” now.")
+    return record(db, [Decision(decision.action, decision.left, decision.right, source=source)], by, seen)[0]
+
+
+def undo(db: sqlite3.Connection, which: int | str | None, by: str, seen: str | None = None) -> Outcome:
+    """Undo the decisions that `find_decisions` names. What they overruled stands again."""
+    named = find_decisions(db, which)
+    if not (chosen := [decision for decision in named if not decision.undone]):
+        raise SynetError(f"Decision {named[0].id} is already undone.")
+    check_seen(db, seen, (term for decision in chosen for term in decision.terms))
+    # Made twice, in two clones or by an earlier release, a decision is still undone at once.
+    twins = [twin for decision in chosen for twin in _sharing_a_pair(db, decision) if _is_twin(twin, decision)]
+    keys = listed(decision.key for decision in chosen + twins)
+    where = f"undone IS NULL AND (key {AMONG} OR (batch != '' AND batch {AMONG} AND +source = '{UPGRADE}'))"
+    undone, time = select_decisions(db, where, [keys] * 2), next_time(db)
+    db.execute(
+        f"UPDATE decisions SET undone = ?, undone_by = ?, step = ? WHERE {where}", (time, by, take_step(db), keys, keys)
+    )
+    db.execute("INSERT INTO unsaved VALUES (?)", [undo_line([decision.key for decision in undone], time, by)])
+    _apply(db, undone)
+    return Outcome(replace(chosen[0], undone=time, undone_by=by), count=len(chosen), revision=get_revision(db))
+
+
+def find_decisions(db: sqlite3.Connection, which: int | str | None) -> list[Decision]:
+    """The decision with this id or key, or the batch with this key.
+
+    None is the latest that stands: a whole batch if it was one gesture, but one row of a sheet.
+    """
+    if which is None:
+        latest = f"SELECT max(id) FROM decisions WHERE undone IS NULL AND source != '{UPGRADE}'"
+        if not (last := select_decisions(db, f"id = ({latest})")):
+            raise SynetError("There is nothing to undo.")
+        which = (last[0].source != "sheet" and last[0].batch) or last[0].key
+    if isinstance(which, str):
+        found = select_decisions(db, f"key = ?1 OR (batch != '' AND batch = ?1 AND +source != '{UPGRADE}')", [which])
+    else:
+        found = select_decisions(db, "id = ?", [str(which)])
     if not found:
-        raise SynetError("There is nothing to undo." if number is None else f"There is no decision {number}.")
-    if found[0].undone:
-        raise SynetError(f"Decision {number} is already undone.")
-    decision = replace(found[0], undone=_now())
-    db.execute("UPDATE decisions SET undone = ? WHERE id = ?", (decision.undone, decision.id))
-    return _apply(db, [Outcome(decision)])[0]
+        raise SynetError(f"There is no decision {which}.")
+    return found
 
 
-def _apply(db: sqlite3.Connection, outcomes: Sequence[Outcome]) -> list[Outcome]:
-    if not outcomes:
-        return []
-    terms = [term for outcome in outcomes for term in outcome.decision.left + outcome.decision.right]
-    involved: dict[int, list[Contradiction]] = {}
-    apply_decisions(db, terms)
+def _new_key() -> str:
+    return os.urandom(6).hex()
+
+
+def _apply(db: sqlite3.Connection, decisions: Sequence[Decision]) -> None:
+    if any(decision.action == "threshold" for decision in decisions):
+        lay_layers(db)
+    elif decisions:
+        apply_decisions(db, (term for decision in decisions for term in decision.terms))
+
+
+def _completed(db: sqlite3.Connection, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    involved: dict[int, tuple[Contradiction, ...]] = {}
     for contradiction in select_contradictions(db, [outcome.decision.id for outcome in outcomes]):
         for decision in (contradiction.holds, *contradiction.against):
-            involved.setdefault(decision.id, []).append(contradiction)
-    advance_revision(db)
-    return [replace(outcome, contradictions=tuple(involved.get(outcome.decision.id, ()))) for outcome in outcomes]
-
-
-def _on_the_same_terms(db: sqlite3.Connection, decision: Decision) -> list[Decision]:
-    naming = "SELECT decision FROM decision_terms WHERE folded = ?"
-    terms = fold(decision.left[0]), fold(decision.right[0])
-    earlier = select_decisions(db, f"undone IS NULL AND id IN ({naming} INTERSECT {naming})", terms)
-    return [other for other in earlier if other.subject == decision.subject]
-
-
-def _respell(db: sqlite3.Connection, decision: Decision) -> Decision:
-    """Read `nyc` as `NYC` if the project has no `nyc`, and has this pair in just that one other spelling."""
-    if not decision.is_pair:
-        return decision
-    typed = decision.left + decision.right
-    options = [[term] if term in (found := mined_spellings(db, term)) else found for term in typed]
-    candidates = [(a, b) for a, b in product(*options) if a != b and (a, b) != typed]
-    candidates = [
-        pair
-        for pair in candidates
-        if findings_among(db, pair) or any(set(pair) <= set(one.terms) for one in sets_holding(db, pair))
+            involved[decision.id] = (*involved.get(decision.id, ()), contradiction)
+    count, revision = sum(not outcome.repeated for outcome in outcomes), get_revision(db)
+    return [
+        replace(outcome, contradictions=involved.get(outcome.decision.id, ()), count=count, revision=revision)
+        for outcome in outcomes
     ]
-    if len(candidates) != 1 or _on_the_same_terms(db, decision):
+
+
+def _sharing_a_pair(db: sqlite3.Connection, decision: Decision) -> list[Decision]:
+    """The decisions, not undone, that may be about one of this one's pairs."""
+    naming = f"SELECT decision FROM decision_terms WHERE folded {AMONG} GROUP BY decision HAVING count(*) >= ?"
+    values = listed(map(fold, decision.terms)), len(decision.terms[:2])
+    return select_decisions(db, f"undone IS NULL AND id IN ({naming})", values)
+
+
+def _is_twin(other: Decision, decision: Decision) -> bool:
+    said = [(made.action, made.subject, made.verdict, made.overrules, made.spared) for made in (other, decision)]
+    return said[0] == said[1] and decision.action != "threshold"
+
+
+def _said_already(db: sqlite3.Connection, decision: Decision, verdicts: Verdicts) -> Decision | None:
+    """The decision that makes this one needless, if there is one, and no contradiction is waiting for it."""
+    if decision.action == "threshold" and decision.left == decision.right and not verdicts.on("", ""):
         return decision
-    return replace(decision, left=candidates[0][:1], right=candidates[0][1:])
+    holders = {}
+    for pair in decision.pairs():
+        holder = verdicts.on(*pair)
+        if holder is None or holder.verdict != decision.verdict or verdicts.unsettled(*pair):
+            return None
+        holders[holder.id] = holder
+    if decision.action == "threshold":
+        return holders[max(holders)]
+    in_effect = bool(sets_with(db, *decision.terms)) == decision.joins
+    return holders[max(holders)] if holders and in_effect else None
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _is_new(db: sqlite3.Connection, term: str) -> bool:
+    named = db.execute("SELECT 1 FROM decision_terms WHERE folded = ?", [fold(term)]).fetchone()
+    return not (named or mined_spellings(db, term))

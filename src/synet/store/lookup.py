@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from synet.core.errors import SynetError
+from synet.core.tabular import Row, Table, Tabular
 from synet.records import Rule, SynonymSet
 from synet.store.database import AMONG, listed
 from synet.store.decisions import Decision
@@ -44,7 +45,7 @@ class Sense:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Tabular):
     """What a project holds on one term."""
 
     spellings: tuple[str, ...]
@@ -56,6 +57,26 @@ class Entry:
     rejected: tuple[Finding, ...]
     other_cases: tuple[str, ...]
     """Terms with entries of their own that differ from this one only in case, as `us` does from `US`."""
+
+    def caption(self) -> str:
+        return " / ".join(self.spellings)
+
+    def other(self, finding: Finding) -> str:
+        """The term of a pair that is not this entry's."""
+        return finding.right if finding.left in self.spellings else finding.left
+
+    def rows(self) -> list[Row]:
+        """A row for each term that this one is linked with, or was refused with."""
+        links: list[tuple[str, str, str | None, float | None]] = []
+        links += [(term, "synonym", sense.set.id, None) for sense in self.senses for term in sense.synonyms]
+        links += [(term, "variant", None, None) for term in self.variants]
+        for rule in self.rules:
+            relation, terms = (
+                ("found by", rule.inputs) if set(rule.inputs).isdisjoint(self.spellings) else ("finds", rule.outputs)
+            )
+            links += [(term, relation, None, None) for term in terms if term not in self.spellings]
+        links += [(self.other(one), one.status, None, one.probability) for one in self.suggested + self.rejected]
+        return [dict(zip(("term", "relation", "set", "probability"), link, strict=True)) for link in links]
 
 
 def look_up(db: sqlite3.Connection, term: str) -> Entry:
@@ -108,8 +129,13 @@ def near_terms(db: sqlite3.Connection, term: str, limit: int = 5) -> list[str]:
 
 def complete_term(db: sqlite3.Connection, start: str, limit: int = 10) -> list[str]:
     """The project's terms that begin with this text, in any case."""
-    query = "SELECT term FROM terms WHERE folded >= ?1 AND folded < ?1 || char(0x10FFFF) LIMIT ?2"
-    return [term for (term,) in db.execute(query, (fold(start), limit))]
+    begun = "folded >= ?1 AND folded < ?1 || char(0x10FFFF) AND folded != ''"
+    stands = "(SELECT undone IS NULL FROM decisions WHERE id = decision)"
+    query = (
+        f"SELECT folded, term FROM terms WHERE {begun} "
+        f"UNION SELECT folded, term FROM decision_terms WHERE {begun} AND {stands} ORDER BY 1, 2 LIMIT ?2"
+    )
+    return [term for _, term in db.execute(query, (fold(start), limit))]
 
 
 def finding_for(db: sqlite3.Connection, a: str, b: str) -> Finding | None:
@@ -121,12 +147,13 @@ def finding_for(db: sqlite3.Connection, a: str, b: str) -> Finding | None:
     return None if decision is None else _decided_only(a, b, decision)
 
 
-def decided_findings(db: sqlite3.Connection) -> list[Finding]:
+def decided_findings(db: sqlite3.Connection) -> Table[Finding]:
     """Every decided pair, oldest first, with such evidence as the present run has for it."""
     mined = {frozenset((found.left, found.right)): found for found in select_findings(db, "decision IS NOT NULL")}
-    decided = weigh(db, select_decisions(db, "undone IS NULL")).decided()
-    return [mined.get(frozenset((a, b))) or _decided_only(a, b, decision) for a, b, decision in decided]
+    decided = weigh(db, select_decisions(db, "undone IS NULL AND action != 'threshold'")).decided()
+    return Table((mined.get(frozenset((a, b))) or _decided_only(a, b, made) for a, b, made in decided), Finding.row)
 
 
 def _decided_only(a: str, b: str, decision: Decision) -> Finding:
-    return Finding(a, b, decision.status, float(decision.action != "reject"), "decision", "synonym", (), decision, 0)
+    probability = float(decision.status == "accepted")
+    return Finding(a, b, decision.status, probability, "decision", "synonym", (), decision, 0)

@@ -33,11 +33,20 @@ def token_rows(folded: Iterable[str]) -> list[tuple[str, str]]:
 def thesaurus_near(db: sqlite3.Connection, query: str) -> Thesaurus:
     """The entries that match a stretch of the query, and the other senses of their terms."""
 
+    words = _loosest().key(query)
+    return _thesaurus_at(db, {" ".join(words[at : at + n]) for at in range(len(words) + 1) for n in range(_MOST_WORDS)})
+
+
+def thesaurus_around(db: sqlite3.Connection, folded: set[str]) -> Thesaurus:
+    """The entries whose rules may change with those of these terms, and the other senses of their terms."""
+    return _thesaurus_at(db, {key for key, _ in token_rows(folded)})
+
+
+def _thesaurus_at(db: sqlite3.Connection, keys: set[str]) -> Thesaurus:
     def alike(keys: Iterable[str]) -> list[str]:
         return [term for (term,) in db.execute(f"SELECT folded FROM tokens WHERE key {AMONG}", [listed(keys)])]
 
-    words = _loosest().key(query)
-    matched = alike({" ".join(words[start : start + n]) for start in range(len(words) + 1) for n in range(_MOST_WORDS)})
-    synonyms = [term for one in sets_holding(db, matched) for term in one.terms]
+    matched = alike(keys)
+    synonyms = [term for one in sets_holding(db, matched) for s in (one, *(one.made_from or ())) for term in s.terms]
     further = alike(key for key, _ in token_rows(synonyms))
     return Thesaurus(tuple(sets_holding(db, further)), tuple(rules_holding(db, matched + further)))

@@ -1,217 +1,251 @@
-"""Laying decisions over mined sets.
+"""Laying decisions over mined sets, one after another, so that each meets the sets that its curator saw.
 
-An accepted pair joins two sets that already meet at a bridge. Otherwise it is a set of its own, since either term may
-have other senses. A rejected pair splits each set that holds both terms, along the pairs that it was built from.
+A decision adds and removes the pairs that it names, and the sets are then whatever groups hold the pairs that are left.
+Rejecting `a` and `b` in `a, b, c` leaves `a, c` and `b, c`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product
 
-from synet.records import Pair, SynonymSet
-from synet.store.decisions import Decision, Verdicts
+from synet.records import SynonymSet
+from synet.store.cliques import cover
+from synet.store.decisions import Decision
+from synet.store.identity import fresh_ids
 
-Evidence = Callable[[Sequence[str]], list[Pair]]
-"""The mined pairs among some terms."""
-
-
-def reshape(sets: Sequence[SynonymSet], verdicts: Verdicts, evidence: Evidence, guarded: set[str]) -> list[SynonymSet]:
-    """The sets that result from the decisions. A set that they leave alone comes back as the same object."""
-    guarded = guarded | {term for mined in sets for term in mined.guarded}
-    shelf = _Shelf()
-    for mined in sets:
-        apart = _apart(mined.terms, verdicts)
-        for part in _split(mined, apart, verdicts, evidence(mined.terms)) if apart else [mined]:
-            if part is mined or part.concept or not shelf.covers(part.terms):
-                shelf.add(part)
-    for decision in verdicts.standing:
-        if decision.action == "accept":
-            _join(shelf, decision, verdicts, guarded)
-    return list(shelf.sets.values())
+Terms = tuple[str, ...]
 
 
-def fall_apart(mined: SynonymSet, links: Sequence[tuple[str, str, bool]]) -> list[SynonymSet]:
-    """What is left of a set, given each of its direct pairs and whether that pair still holds."""
-    parts = _Parts({})
-    for left, right, holds in links:
-        parts.link((left, right) if holds else ())
-    if not _connects((link[:2] for link in links), mined.terms):
-        # A long known line comes without all its pairs.
-        parts.link(term for term in mined.terms if term not in mined.new)
-    if parts.parts == [set(mined.terms)]:
+def reshape(sets: Sequence[SynonymSet], decisions: Iterable[Decision], guarded: Collection[str]) -> list[SynonymSet]:
+    """The sets that result. One that the decisions leave alone comes back as the same object.
+
+    Each of the others has the id that it inherits, or none.
+    """
+    shelf = _Shelf(sets)
+    for decision in decisions:
+        if decision.joins:
+            shelf.join(decision)
+        elif decision.action != "threshold":
+            shelf.part(decision)
+    return shelf.sets({*guarded, *(term for one in sets for term in one.guarded)})
+
+
+def fall_apart(mined: SynonymSet, links: Iterable[Terms]) -> list[SynonymSet]:
+    """What is left of a set when only these pairs, and what the user gave, hold it together."""
+    given = (tuple(term for term in mined.terms if term not in mined.new),) if mined.given is None else mined.given
+    part_of = {term: {term} for term in mined.terms}
+    for link in (*given, *links):
+        joined = set().union(*{id(part_of[term]): part_of[term] for term in link}.values())
+        part_of |= dict.fromkeys(joined, joined)
+    parts = {id(part): part for part in part_of.values() if len(part) > 1}.values()
+    if list(parts) == [set(mined.terms)]:
         return [mined]
-    return _dress(sorted(parts.parts, key=min), mined.terms, [mined], set(mined.guarded))
+    pieces = [tuple(term for term in mined.terms if term in part) for part in parts]
+    return [replace(one, given=_within(given, one.terms)) for one in _dress(pieces, [mined], set(mined.guarded))]
+
+
+@dataclass(eq=False, slots=True)
+class _Family:
+    """The sets that decisions have made of one set, or of several that they merged."""
+
+    order: dict[str, None]
+    """Every term that it has ever had."""
+    pieces: list[Terms]
+    sources: list[SynonymSet]
+    """The sets whose ids, concepts and labels the pieces inherit."""
+    mined: list[SynonymSet] = field(default_factory=list)
+    """The run's own sets among those, less the terms that have left them."""
+    changed: bool = False
+
+    def regroup(self, pieces: Iterable[Terms], without: Iterable[tuple[str, str]] = ()) -> None:
+        self.pieces, self.changed = cover(pieces, list(self.order), without=without), True
+        self.mined = [one for one in map(self._trimmed, self.mined) if one.terms]
+
+    def _trimmed(self, mined: SynonymSet) -> SynonymSet:
+        kept = {term for shared in _within(self.pieces, mined.terms) for term in shared}
+        if len(kept) == len(mined.terms):
+            return mined
+        return replace(_narrowed(mined, kept), given=mined.given and _within(mined.given, kept))
 
 
 class _Shelf:
-    """Sets, found by their terms."""
+    """Families, found by their terms."""
 
-    def __init__(self) -> None:
-        self.sets: dict[int, SynonymSet] = {}
-        self._holding: dict[str, dict[int, SynonymSet]] = defaultdict(dict)
+    def __init__(self, sets: Sequence[SynonymSet]) -> None:
+        self._families: dict[_Family, None] = {}
+        self._holding: dict[str, dict[_Family, None]] = defaultdict(dict)
+        self._given: dict[str, list[Terms]] = defaultdict(list)
+        self._apart: set[frozenset[str]] = set()
+        for one in sets:
+            self._enter(_Family(dict.fromkeys(one.terms), [one.terms], [one], [one]))
+            self._give([one.terms] if one.given is None else one.given)
 
-    def add(self, one: SynonymSet) -> None:
-        self.sets[id(one)] = one
-        for term in one.terms:
-            self._holding[term][id(one)] = one
+    def join(self, decision: Decision) -> None:
+        """Put the decision's pairs in sets. Only a merge brings two sets together."""
+        named = decision.terms
+        self._apart.difference_update(map(frozenset, decision.pairs()))
+        sides = {"add": [decision.right], "merge": [decision.left, decision.right]}.get(decision.action, [])
+        homes = [home for side in sides if (home := self._home_of(side))]
+        # A later run, or a curator in another clone, may have added terms to the set that this curator saw.
+        unseen = [(t, family) for family, piece in homes for t in piece if t not in named]
+        unseen_terms = [t for t, family in unseen if not any(t in one.guarded for one in family.mined)]
+        if decision.action == "add":
+            known = {term for _, piece in homes for term in piece}
+            whole = self._grown([*decision.left, *(term for term in decision.right if term in known)], unseen_terms)
+            given: list[Terms] = list(product(decision.left, dict.fromkeys(decision.right + whole[1:])))
+            pieces = [whole, *given]
+        else:
+            pieces = given = [self._grown(named, unseen_terms)]
+        self._give(given)
 
-    def remove(self, one: SynonymSet) -> None:
-        del self.sets[id(one)]
-        for term in one.terms:
-            self._holding[term].pop(id(one), None)
+        families = [family for family, _ in homes] or self._families_with(named)
+        if holders := [f for f in self._families_with(named) if any(set(named) <= set(piece) for piece in f.pieces)]:
+            for family in holders:
+                family.changed = True
+            if not homes:
+                return
+        if not homes:
+            founded = SynonymSet(named, new=named)
+            families = families[:1] or [_Family({}, [], [replace(founded, id=next(fresh_ids(founded)))])]
+        self._unite(families, pieces)
 
-    def touching(self, terms: Iterable[str]) -> list[SynonymSet]:
-        return list({key: one for term in terms for key, one in self._holding[term].items()}.values())
+    def part(self, decision: Decision) -> None:
+        """Take the decision's pairs out of every set, and its spared pairs out of the set that it was made in."""
+        home = None if decision.is_pair else self._home_of(decision.terms)
+        # A set that has only spared pairs is the other sense, which is all that a later run may have left.
+        if home and any(set(terms) <= set(home[1]) for terms in (decision.terms, *decision.pairs())):
+            family, piece = home
+            left, right = set(decision.left), set(decision.right)
+            gone = [left] if decision.action == "remove" else [left - right, right - left]
+            halves = [tuple(term for term in piece if term not in some) for some in gone]
+            family.regroup([other for other in family.pieces if other != piece] + halves)
+        cuts = defaultdict(list)
+        for pair in decision.pairs():
+            self._apart.add(frozenset(pair))
+            for family in self._families_with(pair):
+                cuts[family].append(pair)
+        for family, pairs in cuts.items():
+            family.regroup(family.pieces, without=pairs)
 
-    def covers(self, terms: Sequence[str]) -> bool:
-        """Whether one set holds all the terms."""
-        return any(all(key in self._holding[term] for term in terms) for key in self._holding[self._rarest(terms)])
+    def sets(self, guarded: set[str]) -> list[SynonymSet]:
+        for family in [family for family in self._families if family.changed]:
+            self._absorb(family)
+        sets = []
+        for family in self._families:
+            if not family.changed:
+                sets += family.sources
+                continue
+            for one in _dress(family.pieces, family.sources, guarded):
+                made_from = tuple(mined for mined in family.mined if _within([mined.terms], one.terms))
+                sets.append(replace(one, given=self._given_in(one.terms), made_from=made_from))
+        return sets
 
-    def around(self, terms: Sequence[str]) -> list[SynonymSet]:
-        """The sets that share one of the terms, and hold only synonyms of the rarest. A hub's sets are not walked."""
-        mates = dict.fromkeys([*terms, *(t for one in self._holding[self._rarest(terms)].values() for t in one.terms)])
-        commonest = max(mates, key=lambda term: len(self._holding[term]))
-        near = self.touching(term for term in mates if term != commonest)
-        return [one for one in near if mates.keys() >= set(one.terms) and not set(terms).isdisjoint(one.terms)]
+    def _enter(self, family: _Family) -> None:
+        self._families[family] = None
+        for term in family.order:
+            self._holding[term][family] = None
 
-    def _rarest(self, terms: Sequence[str]) -> str:
-        return min(terms, key=lambda term: len(self._holding[term]))
+    def _unite(self, families: Sequence[_Family], pieces: Sequence[Terms] = ()) -> None:
+        """Make one family of these, with some further pieces."""
+        first, *others = dict.fromkeys(families)
+        for other in others:
+            del self._families[other]
+            for term in other.order:
+                del self._holding[term][other]
+            first.order |= other.order
+            first.pieces += other.pieces
+            first.sources += other.sources
+            first.mined += other.mined
+        first.order |= dict.fromkeys(term for piece in pieces for term in piece)
+        first.regroup([*first.pieces, *pieces])
+        self._enter(first)
 
-    def home_of(self, terms: Sequence[str]) -> SynonymSet | None:
+    def _absorb(self, family: _Family) -> None:
+        """A set that lies within another says nothing more, and goes into it. A concept is the user's to delete."""
+        for piece in list(family.pieces):
+            # A set within the piece has two of its terms, so the many sets of the commonest need no visit.
+            rarer = sorted(piece, key=lambda term: len(self._holding[term]))[:-1]
+            for other in {other: None for term in rarer for other in self._holding[term]}:
+                if family in self._families and other in self._families and other is not family:
+                    if _lies_within(other, family):
+                        self._unite([family, other])
+                    elif _lies_within(family, other):
+                        self._unite([other, family])
+
+    def _families_with(self, terms: Sequence[str]) -> list[_Family]:
+        rarest = min((self._holding[term] for term in terms), key=len)
+        return [family for family in rarest if all(term in family.order for term in terms)]
+
+    def _home_of(self, terms: Sequence[str]) -> tuple[_Family, Terms] | None:
         """The set that a curator meant by these terms, though a rerun may have changed it since."""
         wanted = set(terms)
-        alike = [one for one in self.touching(terms) if len(wanted.intersection(one.terms)) >= max(2, len(wanted) / 2)]
-        return max(alike, key=lambda one: len(wanted & set(one.terms)) / len(wanted | set(one.terms)), default=None)
+        alike = {
+            (family, piece): shared / (len(wanted) + len(piece) - shared)
+            for family in {family: None for term in terms for family in self._holding[term]}
+            for piece in family.pieces
+            if (shared := len(wanted.intersection(piece))) >= max(2, len(wanted) / 2)
+        }
+        return max(alike, key=alike.__getitem__, default=None)
+
+    def _grown(self, terms: Sequence[str], more: Iterable[str]) -> Terms:
+        """The terms, and those of `more` that no decision keeps apart from one of them."""
+        grown = dict.fromkeys(terms)
+        for term in more:
+            if self._apart.isdisjoint(frozenset((term, other)) for other in grown):
+                grown[term] = None
+        return tuple(grown)
+
+    def _give(self, groups: Iterable[Terms]) -> None:
+        for group in groups:
+            for term in group:
+                self._given[term].append(group)
+
+    def _given_in(self, terms: Terms) -> tuple[Terms, ...]:
+        rarer = sorted(terms, key=lambda term: len(self._given[term]))[:-1]
+        groups = {id(group): group for term in rarer for group in self._given[term]}
+        return tuple(cover(_within(groups.values(), terms), terms))
 
 
-class _Parts:
-    """Groups that grow by linking terms, and never hold two terms that must be apart."""
-
-    def __init__(self, apart: dict[str, set[str]]) -> None:
-        self._apart = apart
-        self.parts: list[set[str]] = []
-
-    def clash(self, some: Iterable[str], others: Collection[str]) -> bool:
-        return any(term in self._apart and not self._apart[term].isdisjoint(others) for term in some)
-
-    def link(self, terms: Iterable[str]) -> None:
-        grown = set(terms)
-        if len(grown) < 2 or self.clash(grown, grown) or any(grown <= part for part in self.parts):
-            return
-        others = []
-        for part in self.parts:
-            if part.isdisjoint(grown) or self.clash(grown, part):
-                others.append(part)
-            else:
-                grown |= part
-        self.parts = [*others, grown]
+def _lies_within(inner: _Family, outer: _Family) -> bool:
+    if not inner.pieces or any(source.concept for source in inner.sources):
+        return False
+    return all(any(set(piece) <= set(other) for other in outer.pieces) for piece in inner.pieces)
 
 
-def _apart(terms: Sequence[str], verdicts: Verdicts) -> dict[str, set[str]]:
+def _within(groups: Iterable[Terms], terms: Iterable[str]) -> tuple[Terms, ...]:
+    """What each group has of these terms, where that is two or more."""
     inside = set(terms)
-    return {term: others for term in terms if (others := verdicts.apart_from(term) & inside)}
+    shared = (tuple(term for term in group if term in inside) for group in groups)
+    return tuple(group for group in shared if len(group) > 1)
 
 
-def _split(mined: SynonymSet, apart: dict[str, set[str]], verdicts: Verdicts, pairs: list[Pair]) -> list[SynonymSet]:
-    pairs = sorted((pair for pair in pairs if pair.status == "accepted"), key=lambda pair: -pair.probability)
-    direct = dict.fromkeys(frozenset((pair.left, pair.right)) for pair in pairs if pair.origin != "transitive")
-    parts = _Parts(apart)
-    splits = {d.id: d for a in apart for b in apart[a] if (d := verdicts.on(a, b)) and not d.is_pair}
-    for _, decision in sorted(splits.items(), reverse=True):
-        for side in (decision.left, decision.right):
-            parts.link(set(side).intersection(mined.terms))
-    # The verifier's surest triples say which pairs have one sense, and so go the same way.
-    for pair in pairs:
-        triple = {pair.left, pair.bridge or "", pair.right}
-        if pair.bridge and all(frozenset((end, pair.bridge)) in direct for end in (pair.left, pair.right)):
-            claimed = any(len(part & triple) == 2 and parts.clash(triple, part) for part in parts.parts)
-            parts.link(() if claimed else triple)
-    for link in direct:
-        parts.link(link)
-    if not _connects(direct, mined.terms):
-        # The set came whole, with no pairs to tell its terms apart, so it loses only what was rejected.
-        for term in apart:
-            parts.link([term, *(other for other in mined.terms if other not in apart)])
-        for term in apart:
-            for other in apart:
-                parts.link((term, other))
-    return _dress(parts.parts, mined.terms, [mined], set(mined.guarded))
+def _narrowed(one: SynonymSet, kept: Collection[str]) -> SynonymSet:
+    """The set with only these of its terms."""
+    terms = {
+        name: tuple(t for t in getattr(one, name) if t in kept) for name in ("terms", "preferred", "new", "guarded")
+    }
+    notes = {name: tuple(n for n in getattr(one, name) if n[0] in kept) for name in ("languages", "roles", "weights")}
+    return replace(one, **terms, **notes)  # type: ignore[arg-type]
 
 
-def _connects(links: Iterable[Iterable[str]], terms: Sequence[str]) -> bool:
-    whole = _Parts({})
-    for link in links:
-        whole.link(link)
-    return any(part.issuperset(terms) for part in whole.parts)
-
-
-def _join(shelf: _Shelf, decision: Decision, verdicts: Verdicts, guarded: set[str]) -> None:
-    if shelf.covers(decision.left + decision.right):
-        return
-    if decision.is_pair:
-        homes = _bridged(shelf, decision, verdicts)
-    else:
-        homes = list({id(h): h for side in (decision.left, decision.right) if (h := shelf.home_of(side))}.values())
-    terms = list(dict.fromkeys([*(term for home in homes for term in home.terms), *decision.left, *decision.right]))
-    parts = _Parts(_apart(terms, verdicts))
-    for link in (terms, *(home.terms for home in homes), *decision.pairs()):
-        parts.link(link)
-    for home in homes:
-        shelf.remove(home)
-    for joined in _dress(parts.parts, terms, homes, guarded):
-        if joined.concept or not shelf.covers(joined.terms):
-            shelf.add(_absorb(shelf, joined, guarded))
-
-
-def _bridged(shelf: _Shelf, decision: Decision, verdicts: Verdicts) -> list[SynonymSet]:
-    """A set of each term, if the two meet at a bridge and nothing stands against joining them."""
-    options = [
-        (shared, [left, right])
-        for left, right in product(shelf.touching(decision.left), shelf.touching(decision.right))
-        if (shared := len(set(left.terms).intersection(right.terms)))
-        and not (left.concept and right.concept)
-        and not _apart(left.terms + right.terms, verdicts)
-    ]
-    return max(options, key=lambda option: option[0], default=(0, []))[1]
-
-
-def _absorb(shelf: _Shelf, joined: SynonymSet, guarded: set[str]) -> SynonymSet:
-    """Take in the sets whose every term is a synonym of every term here: that says nothing new, in fewer sets."""
-    for other in shelf.around(joined.terms):
-        extra, missing = set(other.terms) - set(joined.terms), set(joined.terms) - set(other.terms)
-        if not other.concept and all(shelf.covers((a, b)) for a in extra for b in missing):
-            shelf.remove(other)
-            terms = list(dict.fromkeys(other.terms + joined.terms))
-            (joined,) = _dress([set(terms)], terms, [joined, other] if joined.concept else [other, joined], guarded)
-    return joined
-
-
-def _dress(
-    parts: list[set[str]], order: Sequence[str], sources: list[SynonymSet], guarded: set[str]
-) -> list[SynonymSet]:
-    """Make sets of the parts, with the concepts, labels and language tags of the sets that they came from."""
+def _dress(pieces: Sequence[Terms], sources: Sequence[SynonymSet], guarded: set[str]) -> list[SynonymSet]:
+    """Make sets of the pieces, with the ids, concepts and labels of the sets that they came from."""
     own = {term for source in sources for term in source.terms if term not in source.new}
-    languages = dict.fromkeys(tag for source in sources for tag in source.languages)
-    heirs: dict[int, list[SynonymSet]] = defaultdict(list)
-    for source in sources if parts else ():
-        claims = [(len(part.intersection(source.preferred)), len(part.intersection(source.terms))) for part in parts]
-        heirs[claims.index(max(claims))].append(source)
+    languages = tuple(dict.fromkeys(tag for source in sources for tag in source.languages))
+    weights = tuple(dict(weight for source in sources for weight in source.weights).items())
+    heirs: dict[Terms, list[SynonymSet]] = defaultdict(list)
+    # A run's sets have been seen under their ids, so they come before one that a decision founded.
+    for source in sorted(sources, key=lambda one: (one.new == one.terms and one.given is None, -len(one.terms))):
+        claims = {p: (len(set(p) & set(source.preferred)), len(set(p) & set(source.terms))) for p in pieces}
+        for piece in sorted(claims, key=claims.__getitem__, reverse=True)[:1]:
+            heirs[piece].append(source)
     dressed = []
-    for place, part in enumerate(parts):
-        terms = tuple(term for term in order if term in part)
-        # Merged concepts each keep their set, as a concept is the user's to delete.
-        for parent in [source for source in heirs[place] if source.concept] or heirs[place][:1] or [SynonymSet(())]:
-            dressed.append(
-                replace(
-                    parent,
-                    id="",
-                    terms=terms,
-                    preferred=tuple(term for term in parent.preferred if term in part),
-                    languages=tuple(tag for tag in languages if tag[0] in part),
-                    new=tuple(term for term in terms if term not in own),
-                    guarded=tuple(term for term in terms if term in guarded),
-                    given=None,
-                )
-            )
+    for piece in pieces:
+        # Merged concepts each keep their set.
+        parents = [source for source in heirs[piece] if source.concept] or heirs[piece][:1]
+        for parent in parents or [SynonymSet((), source=sources[0].source, line=sources[0].line)]:
+            new, common = tuple(t for t in piece if t not in own), tuple(t for t in piece if t in guarded)
+            whole = replace(parent, terms=piece, new=new, guarded=common, languages=languages, weights=weights)
+            dressed.append(_narrowed(whole, set(piece)))
     return dressed

@@ -1,13 +1,15 @@
-"""Records to the rows of the SQLite file, and back."""
+"""Records to the rows of the index, and back."""
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from synet.records import Example, Kind, Origin, Pair, Rule, Status, Support, SynonymSet
+from synet.core.tabular import Row
+from synet.records import Direction, Example, Kind, Origin, Pair, Rule, Status, Support, SynonymSet, Thesaurus
 from synet.store.database import AMONG, get_setting, listed, to_json
 from synet.store.decisions import Contradiction, Decision, Verdicts
 from synet.text.words import fold
@@ -16,12 +18,13 @@ SET_COLUMNS = "id, terms, details"
 _PAIR_FIELDS = attrgetter("left", "right", "probability", "origin", "status", "kind", "bridge", "reason", "frequency")
 _BAGS = attrgetter("support", "left_support", "right_support")
 _SUPPORT_FIELDS = attrgetter("text", "first", "second", "document", "weight")
-_SET_DETAILS = ("concept", "preferred", "languages", "new", "guarded", "source", "line")
+_SET_DETAILS = ("concept", "preferred", "languages", "new", "guarded", "roles", "weights", "source", "line")
+_DECISION_FIELDS = ("action", "left", "right", "note", "by", "time", "source", "key", "batch", "spared", "overrules")
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """All that a project knows of two terms. The probability, origin and kind are those of the best evidence."""
+    """All that a project knows of two terms. The probability, origin, kind and direction are the best evidence's."""
 
     left: str
     right: str
@@ -35,37 +38,68 @@ class Finding:
     decision: Decision | None
     rank: int
     """The place in the review queue."""
+    direction: Direction | None = None
+    searches: int = 0
+    rescued: int = 0
+
+    def row(self) -> Row:
+        names = "left", "right", "status", "probability", "origin", "kind", "direction", "searches", "rescued"
+        said = [
+            *(s.text for p in self.evidence for s in p.support),
+            *(e.text for p in self.evidence for e in p.examples),
+        ]
+        more = {"decision": self.decision and self.decision.id, "evidence": said[0] if said else None}
+        return {name: getattr(self, name) for name in names} | more
 
 
-def set_row(one: SynonymSet) -> tuple[str, str | None]:
+def set_row(one: SynonymSet) -> tuple[str, str, str | None]:
     details = {name: value for name in _SET_DETAILS if (value := getattr(one, name))}
     if one.given is not None:
         details["given"] = one.given
-    return to_json(one.terms), to_json(details) if details else None
+    if one.made_from is not None:
+        details["made_from"] = list(map(set_row, one.made_from))
+    return one.id, to_json(one.terms), to_json(details) if details else None
 
 
 def load_set(name: str, terms: str, details: str | None) -> SynonymSet:
-    more = {} if details is None else {key: _tuples(value) for key, value in json.loads(details).items()}
-    return SynonymSet(tuple(json.loads(terms)), name, **more)
+    return parse_set(name, json.loads(terms), details and json.loads(details))
+
+
+def parse_set(name: str, terms: list[str], details: Any) -> SynonymSet:
+    more = {key: _tuples(value) for key, value in details.items()} if details else {}
+    if "made_from" in more:
+        more["made_from"] = tuple(load_set(*row) for row in more["made_from"])
+    return SynonymSet(tuple(terms), name, **more)
+
+
+def select_sets(db: sqlite3.Connection, where: str = "1", values: Sequence[Any] = ()) -> dict[int, SynonymSet]:
+    """The sets that meet an SQL condition, under their numbers."""
+    rows = db.execute(f"SELECT number, {SET_COLUMNS} FROM sets WHERE {where}", values).fetchall()
+    return {number: load_set(*row) for number, *row in sorted(rows)}
 
 
 def insert_sets(db: sqlite3.Connection, sets: Mapping[int, SynonymSet], anchor: str | None = None) -> None:
-    rows = [(number, one.id, *set_row(one), anchor) for number, one in sets.items()]
+    rows = [(number, *set_row(one), anchor) for number, one in sets.items()]
     db.executemany(f"INSERT INTO sets (number, {SET_COLUMNS}, anchor) VALUES (?, ?, ?, ?, ?)", rows)
     db.executemany("INSERT INTO members VALUES (?, ?)", member_rows(sets))
 
 
-def delete_sets(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) -> list[SynonymSet]:
-    """Delete the sets that meet an SQL condition, and return them."""
-    rows = db.execute(f"SELECT number, {SET_COLUMNS} FROM sets WHERE {where}", values).fetchall()
-    sets = {number: load_set(*row) for number, *row in rows}
+def delete_sets(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) -> None:
+    members = member_rows(select_sets(db, where, values))
     db.execute(f"DELETE FROM sets WHERE {where}", values)
-    db.executemany("DELETE FROM members WHERE folded = ? AND number = ?", member_rows(sets))
-    return list(sets.values())
+    db.executemany("DELETE FROM members WHERE folded = ? AND number = ?", members)
 
 
 def member_rows(sets: Mapping[int, SynonymSet]) -> list[tuple[str, int]]:
     return sorted({(fold(term), number) for number, one in sets.items() for term in one.terms})
+
+
+def sets_by_term(sets: Mapping[int, SynonymSet]) -> dict[str, set[int]]:
+    holding = defaultdict(set)
+    for number, one in sets.items():
+        for term in one.terms:
+            holding[term].add(number)
+    return holding
 
 
 def guarded_terms(db: sqlite3.Connection, terms: Iterable[str]) -> set[str]:
@@ -74,19 +108,20 @@ def guarded_terms(db: sqlite3.Connection, terms: Iterable[str]) -> set[str]:
     return {term for (term,) in db.execute(query, [listed(map(fold, terms))])}
 
 
-def rule_row(rule: Rule, score: float | None = None) -> str:
-    return to_json([rule.inputs, rule.outputs, rule.phase, rule.source, rule.line, score])
+def rule_row(rule: Rule) -> str:
+    return to_json([rule.inputs, rule.outputs, rule.phase, rule.source, rule.line, rule.weights])
 
 
-def select_rules(db: sqlite3.Connection, where: str = "1", values: Sequence[Any] = ()) -> list[Rule]:
+def parse_rule(row: list[Any], *, mined: bool = False) -> Rule:
+    fields = _tuples(row)
+    return Rule(*fields[:5], mined=mined, weights=fields[5] if fields[5:] else ())
+
+
+def _select_rules(db: sqlite3.Connection, where: str = "1", values: Sequence[Any] = ()) -> list[Rule]:
     """The user's rules, and the mined ones that reach the threshold."""
-    threshold, rules = get_setting(db, "threshold"), []
-    for (row,) in db.execute(f"SELECT rule FROM rules WHERE {where} ORDER BY number", values):
-        fields = _tuples(json.loads(row))
-        score = fields[5] if fields[5:] else None
-        if score is None or score >= threshold:
-            rules.append(Rule(*fields[:5], mined=score is not None))
-    return rules
+    query = f"SELECT rule, score FROM rules WHERE {where} AND coalesce(score, 1) >= ? ORDER BY number"
+    rows = db.execute(query, (*values, get_setting(db, "threshold")))
+    return [parse_rule(json.loads(row), mined=score is not None) for row, score in rows]
 
 
 def evidence_row(pairs: Iterable[Pair]) -> str:
@@ -100,12 +135,12 @@ def _pair_row(pair: Pair) -> list[Any]:
     return row
 
 
-def _load_pair(row: list[Any]) -> Pair:
+def parse_pair(row: list[Any]) -> Pair:
     (own, searches, *bags), (rescued, direction, examples) = row[:5], row[5:] or (0, None, ())
-    support, left, right = (
+    supports = (
         tuple(Support(text, tuple(first), tuple(second), *rest) for text, first, second, *rest in bag) for bag in bags
     )
-    fields = *own, support, left, right, searches, rescued, direction, tuple(Example(*one) for one in examples)
+    fields: tuple[Any, ...] = *own, *supports, searches, rescued, direction, tuple(Example(*one) for one in examples)
     return Pair(*fields)
 
 
@@ -123,7 +158,7 @@ def select_findings(db: sqlite3.Connection, where: str, values: Sequence[Any] = 
     decisions = {d.id: d for d in select_decisions(db, f"id {AMONG}", [listed(row[1] for row in rows if row[1])])}
     threshold, findings = get_setting(db, "threshold"), []
     for status, decision, rank, score, mined, records in rows:
-        evidence = list(map(_load_pair, json.loads(records)))
+        evidence = list(map(parse_pair, json.loads(records)))
         for place, pair in enumerate(evidence):
             if score is not None and is_scored(pair):
                 now = "accepted" if pair.probability >= threshold else "suggested"
@@ -132,7 +167,8 @@ def select_findings(db: sqlite3.Connection, where: str, values: Sequence[Any] = 
             evidence[place] = pair if now == pair.status else replace(pair, status=now)  # type: ignore[arg-type]
         best = evidence[0]
         described = best.probability, best.origin, best.kind, tuple(evidence), decisions.get(decision), rank
-        findings.append(Finding(best.left, best.right, status, *described))
+        uses = max(pair.searches for pair in evidence), max(pair.rescued for pair in evidence)
+        findings.append(Finding(best.left, best.right, status, *described, best.direction, *uses))
     return findings
 
 
@@ -140,12 +176,12 @@ def is_scored(pair: Pair) -> bool:
     """Whether a threshold decides this pair. It never accepts a variant, or a neighbour that has no other evidence."""
     if pair.status == "accepted":
         return pair.origin not in ("known", "transitive")
-    waits = pair.origin in ("known", "transitive", "neighbour") or pair.kind == "variant" or is_private(pair)
+    waits = pair.origin in ("known", "transitive", "neighbour") or pair.kind == "variant"
     return pair.status == "suggested" and not waits
 
 
 def is_private(pair: Pair) -> bool:
-    """Whether a term looks like a key or a personal detail, which only a person may accept."""
+    """Whether a term looks like a key or a personal detail, which only a person who sees it may accept."""
     return pair.status == "suggested" and pair.reason.startswith("private:")
 
 
@@ -154,10 +190,30 @@ def findings_among(db: sqlite3.Connection, terms: Collection[str]) -> list[Findi
     return select_findings(db, f"first {AMONG} AND +second {AMONG}", [listed(terms)] * 2)
 
 
+def decision_line(decision: Decision) -> str:
+    """A decision as its file has it, with what a reviewer reads first."""
+    fields = {name: value for name in _DECISION_FIELDS if (value := getattr(decision, name))}
+    return json.dumps(fields, ensure_ascii=False)
+
+
+def parse_decision(fields: dict[str, Any], **more: Any) -> Decision:
+    return Decision(**{name: _tuples(fields[name]) for name in _DECISION_FIELDS if name in fields}, **more)
+
+
+def insert_decision(db: sqlite3.Connection, decision: Decision, step: int) -> Decision:
+    """Add a decision at the end of the history, and return it with its id."""
+    words = fold("\n".join([str(decision), decision.by, decision.note, decision.source, decision.time]))
+    row = decision.key, decision.action, decision.source, decision.batch, decision_line(decision), words
+    query = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    number = db.execute(query, (*row, decision.undone, decision.undone_by, step)).lastrowid or 0
+    db.executemany("INSERT INTO decision_terms VALUES (?, ?, ?)", [(fold(t), number, t) for t in decision.terms])
+    return replace(decision, id=number)
+
+
 def select_decisions(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) -> list[Decision]:
     """The decisions that meet an SQL condition, oldest first."""
-    query = f"SELECT action, sides, id, time, source, note, undone FROM decisions WHERE {where} ORDER BY id"
-    return [Decision(action, *_tuples(json.loads(sides)), *rest) for action, sides, *rest in db.execute(query, values)]
+    rows = db.execute(f"SELECT line, id, undone, undone_by FROM decisions WHERE {where} ORDER BY id", values)
+    return [parse_decision(json.loads(line), id=n, undone=undone, undone_by=by) for line, n, undone, by in rows]
 
 
 def contradiction_row(found: Contradiction) -> tuple[str, str, str]:
@@ -202,34 +258,46 @@ def weigh(db: sqlite3.Connection, decisions: Iterable[Decision]) -> Verdicts:
         found = mined_spellings(db, term)
         if term not in found or len(found) == 1:
             return found
-        query = (
-            "SELECT terms FROM sets WHERE +anchor IS NULL AND number IN (SELECT number FROM members WHERE folded = ?)"
-        )
-        sets = [json.loads(terms) for (terms,) in db.execute(query, (fold(term),))]
-        return [other for other in found if any(term in terms and other in terms for terms in sets)]
+        where = "+anchor IS NULL AND number IN (SELECT number FROM members WHERE folded = ?)"
+        sets = [one.terms for one in select_sets(db, where, [fold(term)]).values() if term in one.terms]
+        return [heir for heir in found if any(heir in terms for terms in sets)]
 
     def follow(side: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
         return (*side, *dict.fromkeys(heir for term in side for heir in heirs(term) if heir not in side + other))
 
-    return Verdicts(
-        decisions,
-        lambda d: (
-            d if d.action == "accept" else replace(d, left=follow(d.left, d.right), right=follow(d.right, d.left))
-        ),
-    )
+    def widen(made: Decision) -> Decision:
+        if made.joins or made.action == "threshold":
+            return made
+        return replace(made, left=follow(made.left, made.right), right=follow(made.right, made.left))
+
+    return Verdicts(decisions, widen)
 
 
 def sets_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[SynonymSet]:
     """The present sets that hold any of these terms, in any case."""
     where = f"NOT hidden AND number IN (SELECT number FROM members WHERE folded {AMONG})"
-    query = f"SELECT {SET_COLUMNS} FROM sets WHERE {where} ORDER BY number"
-    return [load_set(*row) for row in db.execute(query, [listed(map(fold, terms))])]
+    return list(select_sets(db, where, [listed(map(fold, terms))]).values())
+
+
+def sets_with(db: sqlite3.Connection, *terms: str) -> list[SynonymSet]:
+    """The present sets that hold all of these terms, as they are spelled."""
+    holding = " INTERSECT ".join(["SELECT number FROM members WHERE folded = ?"] * len(terms[:2]))
+    sets = select_sets(db, f"NOT hidden AND number IN ({holding})", list(map(fold, terms[:2])))
+    return [one for one in sets.values() if set(terms) <= set(one.terms)]
 
 
 def rules_holding(db: sqlite3.Connection, terms: Iterable[str]) -> list[Rule]:
-    """The present one-way rules that name any of these terms, in any case."""
+    """The present rules that name any of these terms, in any case."""
     folded = set(map(fold, terms))
-    given = select_rules(db, f"number IN (SELECT number FROM rule_terms WHERE folded {AMONG})", [listed(folded)])
-    named = folded | {fold(term) for rule in given for term in rule.inputs}
-    rules = weigh(db, decisions_about(db, named)).apply_to_rules(given)
+    rules = _select_rules(db, f"number IN (SELECT number FROM rule_terms WHERE folded {AMONG})", [listed(folded)])
+    named = folded | {fold(term) for rule in rules for term in rule.inputs}
+    rules = weigh(db, decisions_about(db, named)).apply_to_rules(rules)
     return [rule for rule in rules if not folded.isdisjoint(map(fold, rule.inputs + rule.outputs))]
+
+
+def load_thesaurus(db: sqlite3.Connection) -> Thesaurus:
+    """All the sets and rules, with decisions applied."""
+    one_way = "SELECT folded FROM decision_terms WHERE decision IN (SELECT id FROM decisions WHERE action = 'one-way')"
+    ruled = f"SELECT folded FROM decision_terms WHERE folded IN (SELECT folded FROM rule_terms) UNION {one_way}"
+    verdicts = weigh(db, decisions_about(db, [term for (term,) in db.execute(ruled)]))
+    return Thesaurus(tuple(select_sets(db, "NOT hidden").values()), tuple(verdicts.apply_to_rules(_select_rules(db))))

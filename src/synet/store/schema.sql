@@ -1,16 +1,23 @@
--- The user's data. A row is never deleted, and only `undone` ever changes.
-CREATE TABLE decisions (
-    id INTEGER PRIMARY KEY,
-    time TEXT NOT NULL,
-    action TEXT NOT NULL,
-    sides TEXT NOT NULL,            -- JSON: [left terms, right terms]
-    source TEXT NOT NULL,
-    note TEXT NOT NULL,
-    undone TEXT                     -- when
-);
-CREATE TABLE decision_terms (folded TEXT, decision INTEGER, PRIMARY KEY (folded, decision)) WITHOUT ROWID;
-
+-- An index of the files under decisions/ and mined/. It holds nothing else that matters, and is rebuilt from them.
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,         -- the place in order of time
+    key TEXT NOT NULL UNIQUE,
+    action TEXT NOT NULL,
+    source TEXT NOT NULL,
+    batch TEXT NOT NULL,
+    line TEXT NOT NULL,             -- JSON, as in its file
+    words TEXT NOT NULL,            -- folded, for searching
+    undone TEXT,                    -- when
+    undone_by TEXT,
+    step INTEGER NOT NULL           -- of the revision in which it was made or undone
+);
+CREATE INDEX decisions_by_batch ON decisions (batch) WHERE batch != '';
+CREATE INDEX decisions_by_action ON decisions (action, source, undone);
+CREATE TABLE decision_terms (folded TEXT, decision INTEGER, term TEXT, PRIMARY KEY (folded, decision, term)) WITHOUT ROWID;
+-- Lines on their way to a file. No transaction ends with any.
+CREATE TABLE unsaved (line TEXT NOT NULL);
 
 -- Each run replaces everything below.
 CREATE TABLE terms (folded TEXT, term TEXT, guarded INTEGER NOT NULL, PRIMARY KEY (folded, term)) WITHOUT ROWID;
@@ -35,7 +42,8 @@ CREATE TABLE members (folded TEXT, number INTEGER, PRIMARY KEY (folded, number))
 
 CREATE TABLE contradictions (anchor TEXT NOT NULL, decisions TEXT NOT NULL, terms TEXT NOT NULL, message TEXT NOT NULL);
 
-CREATE TABLE rules (number INTEGER PRIMARY KEY, rule TEXT NOT NULL);
+-- The user's rules, and with a score the mined ones, which hold from that threshold down.
+CREATE TABLE rules (number INTEGER PRIMARY KEY, rule TEXT NOT NULL, score REAL);
 CREATE TABLE rule_terms (folded TEXT, number INTEGER, PRIMARY KEY (folded, number)) WITHOUT ROWID;
 
 -- One row for two terms, described by their best evidence. Lower ranks are more useful to review.
@@ -48,7 +56,10 @@ CREATE TABLE pairs (
     kind TEXT NOT NULL,
     bridge TEXT,
     words TEXT NOT NULL,            -- both terms, folded, for searching
+    private INTEGER NOT NULL,       -- whether only a person who sees it may accept it
     score REAL,                     -- the probability that a threshold judges, if it judges this pair
+    link REAL,                      -- the highest threshold at which the pair puts its terms in a set
+    linked INTEGER NOT NULL,        -- whether the run built its sets with the pair
     run TEXT NOT NULL,              -- the status that the run gave
     mined TEXT NOT NULL,            -- the status at the threshold
     status TEXT NOT NULL,           -- the status after decisions
@@ -57,7 +68,7 @@ CREATE TABLE pairs (
 CREATE INDEX pairs_by_first ON pairs (first, second);
 CREATE INDEX pairs_by_second ON pairs (second);
 CREATE INDEX pairs_by_class ON pairs (status, origin, kind);
-CREATE INDEX decided_pairs ON pairs (mined, status) WHERE decision IS NOT NULL;
+CREATE INDEX moved_pairs ON pairs (mined, status) WHERE decision IS NOT NULL OR status != mined;
 CREATE INDEX scored_pairs ON pairs (score, decision) WHERE score IS NOT NULL;
 -- The words of the pairs from one rank to another, so that a search skips most of them at once.
 CREATE TABLE blocks (first_rank INTEGER PRIMARY KEY, last_rank INTEGER NOT NULL, words TEXT NOT NULL);

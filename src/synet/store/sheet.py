@@ -10,8 +10,8 @@ from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, check_output, suffix
 from synet.formats import sheets
 from synet.formats.reading import is_path
+from synet.store.asking import make_decision
 from synet.store.decisions import Decision
-from synet.store.journal import make_decision
 from synet.store.rows import Finding
 from synet.text.words import fold
 
@@ -35,6 +35,7 @@ _WORDS = {
     "accept": ("accept", "accepted", "a", "yes", "y", "true", "1", "ok", "✓", "✔", "是", "接受"),
     "reject": ("reject", "rejected", "r", "no", "n", "false", "0", "否", "拒绝", "拒絕"),
     "one-way": ("oneway", "o", "→"),
+    "merge": ("merge", "merged", "m", "合并", "合併"),
     "backwards": ("backwards", "b", "←"),
     "": ("", "skip", "s", "?", "suggested"),
 }
@@ -62,15 +63,17 @@ def _is_blank_sheet(path: Path) -> bool:
 
 def _row(finding: Finding) -> tuple[Any, ...]:
     said = [(s.text, s.document) for pair in finding.evidence for s in pair.support]
+    said += [(one.text, f"{one.kind} × {one.count}") for pair in finding.evidence for one in pair.examples]
     terms = finding.left, finding.right
     described = finding.status, round(finding.probability, 3), finding.origin, finding.kind, finding.evidence[0].bridge
     # The key holds the terms again, in a form that no spreadsheet takes for a number or a date.
     return *terms, "", "", *described, *(said[0] if said else ("", "")), json.dumps(terms)
 
 
-def read_decisions(source: Any) -> list[Decision]:
+def read_decisions(source: Any, encoding: str | None = None) -> list[Decision]:
     """The filled-in rows of a sheet, a data frame, or an iterable of `(left, right, decision)`."""
-    name, rows = (str(source), sheets.read_sheet(source)) if is_path(source) else ("the given rows", _given(source))
+    name = str(source) if is_path(source) else "the given rows"
+    rows = sheets.read_sheet(source, encoding=encoding) if is_path(source) else _given(source)
     names = ([fold(cell) for cell in row.cells] for row in rows)
     start, header = next(((n, cells) for n, cells in enumerate(names, 1) if {*HEADER[:3]} <= {*cells}), (0, []))
     if not header:
@@ -88,7 +91,7 @@ def read_decisions(source: Any) -> list[Decision]:
             raise InputError(name, str(error), line) from error
         if decision:
             first_line, first = made.setdefault(decision.subject, (line, decision))
-            if not first.agrees_with(decision):
+            if first.verdict != decision.verdict:
                 raise InputError(
                     name, f"“{decision}” contradicts line {first_line}, “{first}”. Clear one of them.", line
                 )
@@ -107,7 +110,9 @@ def _decision(row: dict[str, str]) -> Decision | None:
     typed = row.get("decision", "")
     action = _MEANINGS.get(re.sub(r"[\s_.。-]", "", fold(typed)))
     if action is None:
-        raise SynetError(f"“{typed}” is not a decision. Write accept, reject, one-way or backwards, or leave it empty.")
+        raise SynetError(
+            f"“{typed}” is not a decision. Write accept, reject, one-way, backwards or merge, or leave it empty."
+        )
     if not action:
         return None
     left, right = _restored([row.get("left", ""), row.get("right", "")], row.get("key", ""))

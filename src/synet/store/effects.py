@@ -1,0 +1,113 @@
+"""What a decision, an undo or a threshold would do to synonyms.txt, found by doing it and taking it back."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from synet.records import Thesaurus
+from synet.store import journal
+from synet.store.asking import make_threshold
+from synet.store.database import AMONG, get_setting, listed
+from synet.store.layer import reach_of
+from synet.store.nearby import thesaurus_around
+from synet.store.rows import Finding, load_thesaurus, select_findings
+from synet.store.synonyms_file import render, rule_lines
+from synet.text.words import fold
+
+_Sides = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Effect:
+    """The sets and rules around a change, before and after it."""
+
+    before: Thesaurus
+    after: Thesaurus
+
+    @cached_property
+    def _lines(self) -> tuple[dict[str, None], ...]:
+        return tuple(dict.fromkeys(rule_lines(render(side))) for side in (self.before, self.after))
+
+    @cached_property
+    def added(self) -> tuple[str, ...]:
+        """The lines that synonyms.txt gains."""
+        return tuple(line for line in self._lines[1] if line not in self._lines[0])
+
+    @cached_property
+    def removed(self) -> tuple[str, ...]:
+        return tuple(line for line in self._lines[0] if line not in self._lines[1])
+
+    @cached_property
+    def _finds(self) -> tuple[dict[str, dict[str, str]], ...]:
+        """Before and after, what each query in a changed line finds, under the folded terms."""
+        queries = {fold(query): query for inputs, _ in _sides(self.added + self.removed) for query in inputs}
+        return tuple(_finds_of(_sides(lines) if queries else [], queries) for lines in self._lines)
+
+    @cached_property
+    def gained(self) -> tuple[tuple[str, str], ...]:
+        """Each query, with a term that it finds only afterwards. Case is ignored."""
+        return _only_in(*self._finds[::-1])
+
+    @cached_property
+    def lost(self) -> tuple[tuple[str, str], ...]:
+        return _only_in(*self._finds)
+
+
+@dataclass(frozen=True, slots=True)
+class ThresholdChange:
+    """The pairs whose status another threshold would change."""
+
+    current: float
+    threshold: float
+    adds: bool
+    """True if they would be accepted, false if they would go back to being suggested."""
+    count: int
+    pairs: tuple[Finding, ...]
+    """The most useful of them."""
+    effect: Effect
+
+
+def _sides(lines: Iterable[str]) -> list[_Sides]:
+    from synet.formats import read_synonyms
+
+    read = read_synonyms(rules, format="solr") if (rules := list(lines)) else Thesaurus()
+    return [(one.terms, one.terms) for one in read.sets] + [(rule.inputs, rule.outputs) for rule in read.rules]
+
+
+def _finds_of(rules: list[_Sides], queries: dict[str, str]) -> dict[str, dict[str, str]]:
+    finds: dict[str, dict[str, str]] = {query: {} for query in queries.values()}
+    for inputs, outputs in rules:
+        for query in queries.keys() & map(fold, inputs):
+            finds[queries[query]] |= {fold(term): term for term in outputs}
+    return {query: found or {fold(query): query} for query, found in finds.items()}
+
+
+def _only_in(finds: dict[str, dict[str, str]], others: dict[str, dict[str, str]]) -> tuple[tuple[str, str], ...]:
+    return tuple((query, term) for query in finds for key, term in finds[query].items() if key not in others[query])
+
+
+def try_change(db: sqlite3.Connection, terms: Iterable[str] | None, change: Callable[[], object]) -> Effect:
+    """The effect of a change around these terms, or without any, on everything. The caller takes the change back."""
+    if terms is None:
+        before = load_thesaurus(db)
+        change()
+        return Effect(before, load_thesaurus(db))
+    reach = reach_of(db, terms)
+    before = thesaurus_around(db, reach)
+    change()
+    return Effect(before, thesaurus_around(db, reach))
+
+
+def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> ThresholdChange:
+    def accepted() -> set[int]:
+        return {rank for (rank,) in db.execute("SELECT rank FROM pairs WHERE status = 'accepted'")}
+
+    current, before = get_setting(db, "threshold"), accepted()
+    move = make_threshold(current, threshold)
+    db.execute("SAVEPOINT trial")
+    effect = try_change(db, None, lambda: journal.record(db, [move], ""))
+    moved = sorted(before ^ accepted())
+    db.execute("ROLLBACK TO trial")
+    pairs = select_findings(db, f"rank {AMONG}", [listed(moved[:limit])])
+    return ThresholdChange(current, threshold, threshold < current, len(moved), tuple(pairs), effect)
