@@ -67,37 +67,44 @@ def make_run(size, rng):
 
 
 def browse(address, hub, rounds, rng):
+    headers = {"Content-Type": "application/json"}
+
     def ask(name, path, body=None, **parameters):
         url = f"{address}api/{path}?{urllib.parse.urlencode(parameters)}"
-        request = urllib.request.Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
+        request = urllib.request.Request(url, body and json.dumps(body).encode(), headers)
         with timed(name), urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
             return json.load(response)
 
-    ask("(first request)", "project")
+    def decide(name, view, action, left, right):
+        change = {"action": action, "left": left, "right": right}
+        return {"key": ask(name, "decide", {"change": change, "seen": view["revision"]})["decision"]["key"]}
+
+    headers["Synet-Project"] = ask("(first request)", "project")["identity"]
     accepted = ask("queue", "pairs", status="accepted")["pairs"]
     for number in range(rounds):
         ask("counts", "project")
         pair = ask("queue", "pairs", status="suggested")["pairs"][0]
         ask("queue, a filter that matches nothing", "pairs", status="suggested", kind="spelling")
         ask("queue, a search for one term", "pairs", search=pair["right"])
-        ask("evidence", "pair", left=pair["left"], right=pair["right"])
-        ask("accept", "decide", {"action": "accept", "left": [pair["left"]], "right": [pair["right"]]})
+        ask("a sample", "sample", status="suggested", seed=number)
+        view = ask("evidence, and each key's effect", "pair", left=pair["left"], right=pair["right"], deciding=True)
+        decide("accept", view, "accept", [pair["left"]], [pair["right"]])
         pair = accepted[number % len(accepted)]
-        terms = ask("term", "term", term=pair["left"])["sets"][0]["terms"]
-        made = ask("reject or split", "decide", {"action": "reject", "left": terms[:1], "right": terms[1:]})
-        ask("undo", "undo", {"decision": made["decision"]["id"]})
-        senses = ask("the most ambiguous term", "term", term=hub)["sets"]
-        made = ask(
-            "merging two of its senses",
-            "decide",
-            {"action": "accept", "left": senses[0]["terms"], "right": senses[1]["terms"]},
-        )
-        ask("undo", "undo", {"decision": made["decision"]["id"]})
-        ask("query", "query", text=f"the {pair['left']} of {pair['right']}", engine="solr")
-        ask("threshold", "threshold", value=round(rng.random(), 2))
+        view = ask("term", "term", term=pair["left"])
+        first, *others = view["sets"][0]["terms"]
+        ask("undo", "undo", decide("remove a term", view, "remove", [first], others))
+        view = ask("the most ambiguous term", "term", term=hub)
+        first, second, *_ = (one["terms"] for one in view["sets"])
+        ask("undo", "undo", decide("merging two of its senses", view, "merge", first, second))
+        ask("sets, a search", "sets", search=pair["left"])
         ask("histogram", "spread")
         ask("history", "history")
         ask("contradictions", "contradictions")
+    ask("(the first query after a change)", "query", text=hub, engine="solr")
+    for pair in accepted[:rounds]:
+        ask("query", "query", text=f"the {pair['left']} of {pair['right']}", engine="solr")
+    for _ in range(3):
+        ask("threshold", "threshold", value=round(rng.uniform(0.7, 0.9), 2))
 
 
 def main():

@@ -18,11 +18,12 @@ from fastapi.staticfiles import StaticFiles
 from synet.core.errors import SynetError
 from synet.core.files import StrPath
 from synet.core.progress import note
-from synet.project import Project
+from synet.project import Project, StaleError, UnknownTermError
+from synet.review.changing import add_change_routes
 from synet.review.guard import Guard
-from synet.review.refresher import refreshing
-from synet.review.routes import routes
-from synet.store.lookup import UnknownTermError
+from synet.review.reading import add_history_routes, add_pair_routes, add_rule_routes, add_set_routes
+from synet.review.refresher import Refresher
+from synet.review.routing import OtherProjectError, Routes
 
 DEFAULT_PORT = 8765
 _STATIC = Path(__file__).with_name("static")
@@ -31,25 +32,34 @@ _STATIC = Path(__file__).with_name("static")
 def create_app(folder: StrPath, *, hosts: Iterable[str] = (), token: str | None = None) -> FastAPI:
     """The page and its JSON routes, as an ASGI app. It answers to loopback names, its own address and `hosts`."""
     project = Project(folder, refresh=False)
+    refresher, routes = Refresher(project), Routes(project)
+    for add in (add_pair_routes, add_set_routes, add_history_routes, add_rule_routes):
+        add(routes, project)
+    add_change_routes(routes, project, refresher)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with refreshing(project) as app.state.changed:
+        with refresher.running():
             yield
 
     # Windows can have .js down as plain text, which browsers refuse to run as a module.
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_middleware(Guard, hosts=tuple(hosts), token=token)
-    app.include_router(routes(project, lambda: app.state.changed()), prefix="/api")
+    app.include_router(routes.router, prefix="/api")
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.get("/")(lambda: FileResponse(_STATIC / "index.html"))
 
     @app.exception_handler(SynetError)
-    def refuse(_: Request, error: SynetError) -> JSONResponse:
+    @app.exception_handler(OSError)
+    def refuse(_: Request, error: Exception) -> JSONResponse:
         if isinstance(error, UnknownTermError):
             return JSONResponse({"error": str(error), "near": error.near}, 404)
-        return JSONResponse({"error": str(error)}, 400)
+        if isinstance(error, OtherProjectError):
+            return JSONResponse({"error": str(error), "swapped": True}, 409)
+        if isinstance(error, StaleError):
+            return JSONResponse({"error": str(error), "stale": True}, 409)
+        return JSONResponse({"error": str(error)}, 400 if isinstance(error, SynetError) else 500)
 
     @app.exception_handler(RequestValidationError)
     def refuse_malformed(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -1,5 +1,7 @@
 // Building the page. Strings only ever become text nodes: nothing here parses HTML.
 
+import { route } from "./address.js";
+
 const SVG_TAGS = new Set(["svg", "path", "circle"]);
 const HAN = /\p{Script=Han}/u;
 
@@ -34,7 +36,6 @@ export const score = (probability) => probability.toFixed(2);
 export const between = (items, separator) => items.flatMap((item, place) => (place ? [separator, item] : [item]));
 export const key = (name) => h("kbd", { "aria-hidden": "true" }, name);
 export const empty = (title, ...text) => h("div.empty", h("h2", title), h("p", text));
-export const route = (view, parameters) => `#${view}?${new URLSearchParams(parameters)}`;
 
 /** The language tag that gives Chinese its own glyphs and line breaks. */
 export const langOf = (text) => (HAN.test(text) ? "zh" : null);
@@ -43,8 +44,15 @@ export const langOf = (text) => (HAN.test(text) ? "zh" : null);
 export const term = (text) => h("bdi", { lang: langOf(text) }, text);
 export const termLink = (text) => h("a.term", { href: route("term", { term: text }) }, term(text));
 
+/** The first few of some terms, with commas. */
+export const termList = (terms, most = 8, show = term) => [
+  between(terms.slice(0, most).map(show), ", "),
+  terms.length > most && ` and ${number(terms.length - most)} more`,
+];
+
 export function meter(probability) {
-  return h("span.score", h("span.meter", { style: { "--fill": probability } }), score(probability));
+  const bar = h("span.meter", { style: { "--fill": probability } });
+  return h("span.score", { title: "How sure synet is, from 0 to 1" }, bar, score(probability));
 }
 
 export function select(label, options, value, onchange) {
@@ -52,6 +60,32 @@ export function select(label, options, value, onchange) {
     h("option", { value: name, selected: name === value }, text),
   );
   return h("select", { "aria-label": label, onchange: (event) => onchange(event.target.value) }, choices);
+}
+
+export const searchBox = (label, value, onchange) =>
+  h("input", {
+    type: "search",
+    value,
+    placeholder: label,
+    "aria-label": label,
+    maxlength: 300,
+    oninput: (event) => onchange(event.target.value),
+  });
+
+export const termBox = (label) =>
+  h("input", {
+    type: "text",
+    list: "completions",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    required: true,
+  });
+
+/** The terms in a box. A comma parts them, unless it is in a number (1,000) or the term is in double quotes. */
+export function typedTerms({ value }) {
+  const parts = value.match(/\s*"[^"]+"\s*(?=[,，、]|$)|(?:[^,，、]|(?<=\d),(?=\d))+/g) ?? [];
+  return [...new Set(parts.map((part) => part.trim().replace(/^"([^"]+)"$/, "$1")).filter(Boolean))];
 }
 
 export function form(name, submit, ...children) {
@@ -70,11 +104,17 @@ export function openDialog(title, ...content) {
   return dialog;
 }
 
-/** A message at the foot of the page. An ordinary one gives way to the next; warnings and errors stay longer. */
-export function toast(kind, ...content) {
-  const note = h(`div.toast.${kind}`, { role: kind === "done" ? null : "alert" }, content);
-  byId("toasts").querySelector(".done")?.remove();
-  byId("toasts").append(note);
-  note.addEventListener("click", () => note.remove());
-  setTimeout(() => note.remove(), kind === "done" ? 4000 : 12000);
+/** Fill an element from a request. If that fails, the failure takes the old content's place. */
+export async function fillFrom(element, load, draw) {
+  element.ariaBusy = "true";
+  try {
+    fill(element, draw(await load()));
+  } catch (error) {
+    const again = () => fillFrom(element, load, draw);
+    fill(element, failure(error, again));
+  }
+  element.ariaBusy = null;
 }
+
+export const failure = (error, again) =>
+  h("div.failure.error", { role: "alert" }, h("p", error.message), h("button.small", { onclick: again }, "Try again"));

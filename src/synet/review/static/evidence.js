@@ -1,19 +1,14 @@
-// The evidence on two terms: bridges, sentences with their mentions marked, and the senses that each term has.
+// The evidence on two terms: synonyms that they share, sentences, searches and titles, and the senses of each.
 
 import { get } from "./api.js";
-import { between, counted, h, langOf, meter, openDialog, score, term, termLink } from "./dom.js";
+import { counted, h, langOf, meter, openDialog, score, term, termLink, termList } from "./dom.js";
+import { ORIGINS, signOf } from "./words.js";
 
-export const ORIGINS = {
-  pattern: "Stated in the text",
-  transitive: "Through a bridge",
-  neighbour: "Used alike",
-  known: "Known pair",
-};
-const FIRST_SENTENCES = 4;
+const FIRST_EXAMPLES = 4;
 
 export const statusTag = (status) => h(`span.tag.${status}`, status);
 
-export function evidence({ explanation, senses }, offer) {
+export function evidence({ explanation, senses }) {
   const { left, right, finding, steps, bridges } = explanation;
   const tone = (name) => (name === left ? "first" : name === right ? "second" : "middle");
   const own = finding?.evidence ?? [];
@@ -23,7 +18,7 @@ export function evidence({ explanation, senses }, offer) {
       [pair.right, pair.right_support],
     ]
       .filter(([, support]) => support.length)
-      .map(([end, support]) => ({ left: end, right: pair.bridge, support, reason: "as the verifier weighed them" })),
+      .map(([end, support]) => ({ left: end, right: pair.bridge, support, reason: "the most telling first" })),
   );
   const isWeighed = (step) =>
     weighed.some((bag) => [step.left, step.right].every((t) => t === bag.left || t === bag.right));
@@ -36,30 +31,22 @@ export function evidence({ explanation, senses }, offer) {
     bridges.length > 0 &&
       h(
         "section",
-        h("h3", "Bridges"),
+        h("h3", "Shared synonyms"),
         bridges.map((bridge) => bridgeRow(bridge, tone)),
       ),
     senses.flat().length > 0 &&
-      h(
-        "section",
-        h("h3", "Accepted so far"),
-        h("dl.so-far", sensesOf(left, senses[0]), sensesOf(right, senses[1])),
-        offer,
-      ),
+      h("section", h("h3", "Accepted so far"), h("dl.so-far", sensesOf(left, senses[0]), sensesOf(right, senses[1]))),
     pairs.map((pair) => pairSection(pair, tone)),
   ];
 }
 
 function bridgeRow({ left, term: middle, right, refused, probability, reason }, tone) {
   const node = (name) => h(`span.node.${tone(name)}`, termLink(name));
-  const verdict = refused ? "not joined" : "joined";
+  const verdict = refused ? "not in one set" : "in one set";
   return h(
     "div.bridge",
     h("span.chain", node(left), h("span.wire"), node(middle), h("span.wire"), node(right)),
-    h(
-      "span.muted",
-      [verdict, probability == null ? "not judged" : score(probability), reason].filter(Boolean).join(" · "),
-    ),
+    h("span.muted", [verdict, probability != null && score(probability), reason].filter(Boolean).join(" · ")),
   );
 }
 
@@ -68,18 +55,30 @@ function pairSection(pair, tone) {
   const sentences = bag.map((support) => sentence(support, tone(pair.left), tone(pair.right)));
   const origin = ORIGINS[pair.origin] ?? (pair.decision && "Your decision");
   const source = [origin, pair.reason !== origin?.toLowerCase() && pair.reason].filter(Boolean).join(" · ");
-  const rest = sentences.slice(FIRST_SENTENCES);
+  const figures = [...(pair.examples ?? []).map((one) => example(one, pair, tone)), ...sentences];
+  const rest = figures.slice(FIRST_EXAMPLES);
   return h(
     "section.support",
     h(
       "header",
-      h("h4", term(pair.left), h("span.muted", " ~ "), term(pair.right)),
+      h("h4", term(pair.left), h("span.muted", ` ${signOf(pair)} `), term(pair.right)),
       h("span.muted", { lang: langOf(source) }, source),
       !["known", "decision", undefined].includes(pair.origin) && meter(pair.probability),
     ),
-    sentences.length ? sentences.slice(0, FIRST_SENTENCES) : h("p.muted.none", "No sentence was kept for this pair."),
-    rest.length > 0 && h("details", h("summary", counted(rest.length, "more sentence")), rest),
+    figures.length ? figures.slice(0, FIRST_EXAMPLES) : h("p.muted.none", "No example was kept for this pair."),
+    rest.length > 0 && h("details", h("summary", counted(rest.length, "more example")), rest),
   );
+}
+
+/** A search from the log, or a document's title, with the pair's terms marked where they stand as they are spelled. */
+function example({ kind, text, count }, { left, right }, tone) {
+  const spanOf = (name) => {
+    const start = text.toLowerCase().indexOf(name.toLowerCase());
+    return start < 0 ? [0, 0] : [start, start + name.length].map((end) => [...text.slice(0, end)].length);
+  };
+  const [what, verb] = kind === "query" ? ["A search", "made"] : ["A title", "seen"];
+  const document = count > 1 ? `${what}, ${verb} ${counted(count, "time")}` : what;
+  return sentence({ text, first: spanOf(left), second: spanOf(right), document }, tone(left), tone(right));
 }
 
 function sentence({ text, first, second, document, weight }, firstTone, secondTone) {
@@ -105,7 +104,7 @@ function sentence({ text, first, second, document, weight }, firstTone, secondTo
 function sensesOf(name, sets) {
   const lines = sets.map(({ terms }) => {
     const others = terms.filter((other) => other !== name);
-    return h("span.set", between(others.slice(0, 8).map(term), ", "), others.length > 8 && ", …");
+    return h("span.set", termList(others));
   });
   return [h("dt", termLink(name)), h("dd", lines.length ? lines : h("span.muted", "no synonyms"))];
 }

@@ -63,10 +63,10 @@ export function drawGraph(name, cards, sets, { links, gaps }) {
       const above = across ? 0 : box(cards[places[0]]).y * 2 - a.top;
       const y = across ? Math.min(a.y, b.y) - 24 : (above + b.top) / 2;
       const d = across ? `M${a.x},${a.y} Q${x},${2 * y - (a.y + b.y) / 2} ${b.x},${b.y}` : `M${x},${above} V${b.top}`;
-      const why = gap.decision ? "by you" : score(gap.probability);
+      const why = gap.decision ? "by you" : `· ${score(gap.probability)}`;
       return [
         h("path.refused", { d }),
-        h("span.gap", { style: { left: `${x}px`, top: `${y}px` } }, `✕ refused ${why}`),
+        h("span.gap", { style: { left: `${x}px`, top: `${y}px` } }, `✕ kept apart ${why}`),
       ];
     });
     fill(
@@ -86,7 +86,7 @@ export function drawGraph(name, cards, sets, { links, gaps }) {
   const legend = [
     sample("direct", "direct pair"),
     sample("indirect", "through another term"),
-    sample("refused", "refused bridge"),
+    sample("refused", "different meanings"),
   ];
   return h("figure.map", graph, h("figcaption.legend", legend));
 }

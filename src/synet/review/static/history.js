@@ -1,68 +1,58 @@
 // Every decision, and those that contradict each other.
 
-import { decide, describe, get, project, undo } from "./api.js";
-import { counted, empty, fill, h } from "./dom.js";
+import { get, latestOnly, project } from "./api.js";
+import { confirm, handleOf, undo } from "./deciding.js";
+import { counted, fillFrom, h } from "./dom.js";
+import { listing } from "./listing.js";
+import { describe } from "./words.js";
 
 const when = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function decisionRow(decision, ...actions) {
-  const { id, time, source, note, undone } = decision;
+  const { id, time, by, source, note, undone } = decision;
+  const onclick = () => undo(handleOf(decision));
   return h(
     `li.${undone ? "undone" : ""}`,
     h("span.muted.id", String(id)),
     h("span.what", describe(decision), note && h("span.muted", ` · ${note}`)),
-    h("span.muted", `${source} · ${when(time)}`),
+    h("span.muted", [by, source, when(time)].filter(Boolean).join(" · ")),
     actions,
     undone
       ? h("span.tag", { title: when(undone) }, "undone")
-      : h("button.small", { onclick: () => undo(id), "aria-label": `Undo decision ${id}` }, "Undo"),
+      : h("button.small", { onclick, "aria-label": `Undo decision ${id}` }, "Undo"),
   );
 }
 
-function contradictionCard({ holds, against, message }) {
-  const confirm = h("button.small", { onclick: () => decide(holds.action, holds.left, holds.right) }, "Confirm");
+function contradictionCard({ holds, against, message }, seen) {
   return h(
     "div.card.contradiction",
     h("p", message),
     h(
       "ul.rows",
-      decisionRow(holds, confirm),
+      decisionRow(holds, h("button.small", { onclick: () => confirm(holds, seen) }, "Confirm")),
       against.map((other) => decisionRow(other)),
     ),
   );
 }
 
-export async function historyView() {
-  const element = h("div.page");
+export async function historyView(parameters) {
+  const getContradictions = latestOnly(() => get("contradictions"));
+  const contradictions = h("section");
+  const decisions = listing("history", parameters, {
+    label: "Search the decisions",
+    moreLabel: "Older decisions",
+    heading: () => "Decisions, newest first",
+    row: (decision) => decisionRow(decision),
+    none: "No decisions yet. They will be listed here, and each can be undone.",
+  });
+  const cards = ({ rows, revision }) =>
+    rows.length > 0 && [
+      h("h3", counted(project.counts.contradictions, "contradiction")),
+      rows.map((one) => contradictionCard(one, revision)),
+    ];
+  const refresh = () => Promise.all([fillFrom(contradictions, getContradictions, cards), decisions.refresh()]);
 
-  async function render() {
-    const [first, contradictions] = await Promise.all([get("history"), get("contradictions")]);
-    const count = project.counts.contradictions;
-    const list = h("ul.rows");
-    const older = h(
-      "button",
-      { onclick: async () => add(await get("history", { before: oldest })) },
-      "Older decisions",
-    );
-    let oldest;
-
-    function add({ decisions, more }) {
-      list.append(...decisions.map((decision) => decisionRow(decision)));
-      oldest = decisions.at(-1)?.id;
-      older.hidden = !more;
-    }
-
-    add(first);
-    if (oldest == null)
-      return fill(element, empty("No decisions yet", "They will be listed here, and each can be undone."));
-    fill(
-      element,
-      h("header.page-head", h("h1", "History")),
-      count > 0 && h("section", h("h3", counted(count, "contradiction")), contradictions.map(contradictionCard)),
-      h("section", h("h3", "Decisions, newest first"), list, older),
-    );
-  }
-
-  await render();
-  return { element, decided: render };
+  await refresh();
+  const head = h("header.page-head", h("h1", "History"), decisions.box);
+  return { element: h("div.page", head, contradictions, decisions.element), refresh };
 }

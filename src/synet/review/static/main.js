@@ -1,18 +1,25 @@
 // The frame of the page: routes, keys, the theme and the term box.
 //
-// A view is an async function of the address's parameters. It returns its element, and may return `keys`, `focus`,
-// and `decided`, which hears of each decision and undo.
+// A view is an async function of the address's parameters. It returns its `element`, and `refresh`, which hears of
+// each change to the project. It may return `keys`, the element to `focus`, and what to do once it is `shown`.
 
-import { Refusal, latestOnly, loadProject, project, undo } from "./api.js";
-import { byId, empty, fill, h, route, toast } from "./dom.js";
+import { currentPlace, route } from "./address.js";
+import { Refusal, latestOnly, project } from "./api.js";
+import { isSaving, undo } from "./deciding.js";
+import { byId, failure, fill, h } from "./dom.js";
 import { exportView, queryView } from "./engines.js";
+import { watchGestures } from "./gestures.js";
 import { historyView } from "./history.js";
+import { notify } from "./notices.js";
 import { queueView } from "./queue.js";
-import { termView } from "./senses.js";
+import { termView } from "./term.js";
+import { askNewSet, setsView } from "./sets.js";
 import { thresholdView } from "./threshold.js";
+import { look, watch } from "./watch.js";
 
 const VIEWS = {
   queue: queueView,
+  sets: setsView,
   term: termView,
   query: queryView,
   threshold: thresholdView,
@@ -20,72 +27,54 @@ const VIEWS = {
   export: exportView,
 };
 const tabs = [...document.querySelectorAll("nav a")];
+const tabOf = (name) => tabs.find((tab) => tab.hash.split("?")[0] === `#${name === "term" ? "sets" : name}`);
 let view = {};
 let visits = 0;
 
 async function show() {
   const token = location.hash.match(/^#token=(.+)/);
-  if (token) {
-    localStorage.setItem("token", token[1]);
-    history.replaceState(null, "", "#queue");
-  }
-  const [, asked, parameters] = location.hash.match(/^#?([^?]*)\??(.*)/);
-  const name = Object.hasOwn(VIEWS, asked) ? asked : "queue";
+  if (token) localStorage.setItem("token", token[1]);
+  if (!Object.hasOwn(VIEWS, currentPlace().view)) history.replaceState(null, "", "#queue");
+  const { view: name, parameters } = currentPlace();
   const visit = ++visits;
-  view = {};
-  let next;
-  try {
-    await loadProject();
-    next = await VIEWS[name](new URLSearchParams(parameters));
-  } catch (error) {
-    next = { element: empty("This view cannot be shown", error.message) };
-  }
+  let missed = false;
+  view = { refresh: () => (missed = true) };
+  byId("view").inert = true;
+  if (!project.identity) await look(isSaving);
+  const next = project.identity
+    ? await VIEWS[name](parameters).catch((error) => ({ element: failure(error, show), refresh: show }))
+    : { refresh: show };
   if (visit !== visits) return;
   view = next;
   byId("panel").close();
-  for (const tab of tabs) tab.ariaCurrent = tab.hash.split("?")[0] === `#${name}` ? "page" : null;
-  // A view's tab leads back to where the curator left it.
-  tabs.find((tab) => tab.ariaCurrent).hash = `#${name}?${parameters}`;
-  document.title = `${project.name ?? "review"} · synet`;
-  fill(byId("view"), view.element).scrollTop = 0;
-  (view.focus ?? byId("view")).focus({ preventScroll: true });
+  for (const tab of tabs) tab.ariaCurrent = tab === tabOf(name) ? "page" : null;
+  Object.assign(fill(byId("view"), view.element), { scrollTop: 0, inert: false });
+  home().focus({ preventScroll: true });
   view.shown?.();
+  if (missed) view.refresh({});
 }
+
+const home = () => view.focus ?? byId("view");
 
 const KEYS = {
   u: () => undo(),
+  n: () => askNewSet(),
   t: () => byId("find-term").focus(),
   "/": () => (byId("view").querySelector("input[type=search]") ?? byId("find-term")).focus(),
   "?": () => byId("keys").showModal(),
   ...Object.fromEntries(tabs.map((tab, place) => [place + 1, () => tab.click()])),
 };
-const REPEATING_KEYS = new Set(["j", "k", "arrowdown", "arrowup"]);
-
-function onKey(event) {
-  const name = event.key?.toLowerCase();
-  const command = event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"));
-  if (command || event.isComposing || document.querySelector("dialog[open]")) return;
-  const { target } = event;
-  if (target.matches("input[type=search], input[type=text], select")) {
-    if (name !== "escape") return;
-    event.preventDefault();
-    return byId("view").focus();
-  }
-  const action = view.keys?.[name] ?? KEYS[name];
-  if (!action) return;
-  event.preventDefault();
-  // A key that is held down must not decide a hundred pairs unseen.
-  if (!event.repeat || REPEATING_KEYS.has(name)) action();
-}
 
 const complete = latestOnly();
 
+/** Complete the last of the terms in a box. Without the server there are no offers, and the page says why. */
 async function offerTerms({ target }) {
   if (target.getAttribute("list") !== "completions") return;
-  const terms = target.value.trim() ? await complete("complete", { start: target.value.trim() }) : [];
+  const [, before, start] = target.value.match(target.type === "text" ? /^(.*[,，、]\s*)?(.*)/ : /^()(.*)/);
+  const { terms = [] } = start.trim() ? await complete("complete", { start: start.trim() }).catch(() => ({})) : {};
   fill(
     byId("completions"),
-    terms.map((value) => h("option", { value })),
+    terms.map((name) => h("option", { value: (before ?? "") + name })),
   );
 }
 
@@ -98,7 +87,6 @@ byId("theme").addEventListener("click", () => {
   setTheme((document.documentElement.dataset.theme ?? system) === "dark" ? "light" : "dark");
 });
 byId("show-keys").addEventListener("click", KEYS["?"]);
-byId("find-term").setAttribute("list", "completions");
 byId("find").addEventListener("submit", (event) => {
   event.preventDefault();
   const box = byId("find-term");
@@ -106,18 +94,17 @@ byId("find").addEventListener("submit", (event) => {
   box.value = "";
   byId("view").focus();
 });
-addEventListener("keydown", onKey);
+watchGestures((name) => view.keys?.[name] ?? KEYS[name], home);
 addEventListener("input", offerTerms);
-// In a menu, letters choose an option. After a choice by mouse, they should go back to deciding.
-let pointing = false;
-addEventListener("pointerdown", () => (pointing = true));
-addEventListener("keydown", () => (pointing = false));
-addEventListener("change", ({ target }) => pointing && target.matches("select") && view.focus?.focus());
 addEventListener("hashchange", show);
-addEventListener("decided", (event) => view.decided?.(event.detail));
+// A view's tab leads back to where the curator left it.
+addEventListener("placed", ({ detail }) => (tabOf(detail.view).hash = detail.address));
+addEventListener("changed", ({ detail }) => view.refresh(detail));
+addEventListener("error", ({ message }) => notify("error", `The page failed: ${message}`));
 addEventListener("unhandledrejection", (event) => {
-  toast("error", event.reason.message);
+  if (!event.reason.told) notify("error", event.reason.message);
   if (event.reason instanceof Refusal) event.preventDefault();
 });
 setTheme(localStorage.getItem("theme"));
 show();
+watch(isSaving);

@@ -1,232 +1,190 @@
-// The queue: pairs on the left, most useful first, and the chosen one's evidence on the right.
+// The queue: pairs on the left, most useful first, and the chosen one on the right.
 
-import { decide, latestOnly, project, undo } from "./api.js";
-import { counted, empty, fill, form, h, key, meter, route, score, select, term, termLink } from "./dom.js";
-import { ORIGINS, evidence, statusTag } from "./evidence.js";
+import { keepPlace, route } from "./address.js";
+import { get, latestOnly } from "./api.js";
+import { askAll } from "./bulk.js";
+import { decide, undo } from "./deciding.js";
+import { counted, failure, fill, h, key, score, term } from "./dom.js";
+import { filterBar } from "./filters.js";
+import { say } from "./notices.js";
+import { CHOICES, pairPane } from "./pane.js";
+import { signOf } from "./words.js";
 
-const FILTERS = {
-  status: { suggested: "Suggested", accepted: "Accepted", rejected: "Rejected", "": "Any status" },
-  origin: { "": "Any source", ...ORIGINS },
-  kind: {
-    "": "Any kind",
-    synonym: "Synonyms",
-    abbreviation: "Abbreviations",
-    spelling: "Spellings",
-    variant: "Variants",
-  },
-};
-const SIGNS = { accept: "=", reject: "≠" };
+const PAGE = 50;
+const FURTHEST_FROM_TOP = 500;
 
-// These outlast the view, so that a look at a term's senses does not lose the curator's place.
-const filters = { status: "suggested", origin: "", kind: "", search: "" };
-let pairs = [];
-let more = false;
-let place = 0;
-let listedAt = null;
+const isOn = ({ left, right }, pair) =>
+  (left.includes(pair.left) && right.includes(pair.right)) || (left.includes(pair.right) && right.includes(pair.left));
 
-const progress = () => JSON.stringify(project.counts);
-
-/** Each term with its one sense, if accepting the pair alone would give either a second one. */
-function sidesToJoin({ explanation: { left, right, synonyms }, senses }) {
-  const bridged = senses[0].some((one) =>
-    senses[1].some((other) => other.terms.some((name) => one.terms.includes(name))),
-  );
-  if (synonyms || bridged || Math.max(...senses.map((sets) => sets.length)) !== 1) return null;
-  return [left, right].map((name, side) => senses[side][0]?.terms ?? [name]);
-}
-
-export async function queueView() {
-  const getPairs = latestOnly();
-  const getPair = latestOnly();
+export async function queueView(parameters) {
+  const filters = filterBar(parameters, () => list.focus(), load);
+  const getPairs = latestOnly((page) => get("pairs", { ...filters.chosen(), limit: PAGE, ...page }));
+  const pane = pairPane(catchUp);
   const list = h("div.pairs", { role: "listbox", tabindex: 0, "aria-label": "Pairs", onscroll: () => loadAhead() });
   const tally = h("p.tally");
-  const head = h("header.pair-head");
-  const body = h("div.pair-body");
+  let pairs = [];
+  let place = 0;
+  let more = false;
   let loading = false;
+  /** Whether the list may lack rows: it starts part of the way down, or the project has changed elsewhere. */
+  let partial = false;
+  let broken = false;
 
-  async function load(after = 0) {
-    loading = true;
-    const chosen = Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
-    const page = await getPairs("pairs", { ...chosen, after }).finally(() => (loading = false));
-    [pairs, more, listedAt] = [[...(after ? pairs : []), ...page.pairs], page.more, progress()];
-    if (after) return list.append(...page.pairs.map(row));
-    fill(list, pairs.map(row)).scrollTop = 0;
-    choose(0);
+  /** List afresh, with the cursor on the first pair of this rank or later. Meanwhile there is nothing to decide. */
+  async function load(at = 0) {
+    [pairs, more, partial, broken, list.ariaBusy] = [[], false, false, false, "true"];
+    pane.show(null);
+    keepPlace("queue", { ...filters.address(), at: at || null });
+    try {
+      let page = await getPairs({ limit: at ? FURTHEST_FROM_TOP : PAGE });
+      if ((partial = page.more && page.pairs.at(-1).rank < at)) page = await getPairs({ after: at - 1 });
+      fill(list).scrollTop = 0;
+      append(page);
+      choose(pairs.filter((pair) => pair.rank < at).length);
+    } catch (error) {
+      broken = true;
+      fill(
+        list,
+        failure(error, () => load(at)),
+      );
+      fill(tally);
+    }
+    list.ariaBusy = null;
   }
 
-  function loadAhead() {
+  function append(page) {
+    const added = page.pairs.map((pair) => ({ ...pair, seen: page.revision }));
+    pairs.push(...added);
+    more = page.more;
+    list.append(...added.map(row));
+    showTally(page.total);
+  }
+
+  async function loadAhead() {
     const nearEnd = place > pairs.length - 15 || list.scrollTop > list.scrollHeight - 1.5 * list.clientHeight;
-    if (more && nearEnd && !loading) load(pairs.at(-1).rank);
+    if (!more || !nearEnd || loading === pairs) return;
+    loading = pairs;
+    append(await getPairs({ after: pairs.at(-1).rank }).finally(() => (loading = null)));
+    if (head() !== pairs[place]) choose(place);
+  }
+
+  const head = () => pane.head.pair;
+  const getTotal = latestOnly(() => get("pairs", { ...filters.chosen(), limit: 0 }));
+
+  function showTally(total) {
+    fill(
+      tally,
+      h("span", counted(total, "pair")),
+      partial && h("button.quiet.small", { onclick: () => load() }, "List again"),
+      total > 1 && h("button.small", { onclick: () => askAll(filters.chosen(), filters.words()) }, "Decide all…"),
+    );
   }
 
   function row(pair) {
-    const { decision } = pair;
-    const sign = decision ? (SIGNS[decision.action] ?? (decision.left[0] === pair.left ? "→" : "←")) : "~";
+    const { decision, saving } = pair;
+    const oneWay = decision?.action === "one-way" && (decision.left[0] === pair.left ? "→" : "←");
+    const sign = decision ? oneWay || (pair.status === "rejected" ? "≠" : "=") : signOf(pair);
     const onclick = () => choose(pairs.indexOf(pair));
     return h(
       `div.pair.${pair.status}.${decision ? "decided" : ""}`,
       { role: "option", id: `pair-${pair.rank}`, "aria-selected": String(pair === pairs[place]), onclick },
       h("span.dot", { role: "img", "aria-label": pair.status }),
       h("span.names", term(pair.left), h("span.sign", ` ${sign} `), term(pair.right)),
-      h("span.score", score(pair.probability)),
+      h("span.score", saving ? "saving…" : score(pair.probability)),
     );
   }
 
-  function redraw(pair) {
+  function redraw(pair, changes) {
+    Object.assign(pair, changes);
     list.children[pairs.indexOf(pair)]?.replaceWith(row(pair));
+  }
+
+  /** Another tab, or an undo, may have changed the pair since it was listed. A decision rests on what the pane shows. */
+  function catchUp(pair, { explanation: { finding }, choices, revision }) {
+    const { status, decision } = finding ?? pair;
+    if (!pair.saving) redraw(pair, { status, decision, merge: choices.merge, seen: revision });
   }
 
   /** One place past the last pair is the end of the queue. */
   function choose(wanted) {
-    place = Math.max(0, Math.min(wanted, pairs.length - (more ? 1 : 0)));
+    if (broken) return;
+    place = Math.max(0, Math.min(wanted, pairs.length));
+    const chosen = pairs[place] && list.children[place];
     list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", "false");
-    list.children[place]?.setAttribute("aria-selected", "true");
-    list.children[place]?.scrollIntoView({ block: "nearest" });
-    list.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
-    showTally();
-    showPair(pairs[place]);
+    chosen?.setAttribute("aria-selected", "true");
+    chosen?.scrollIntoView({ block: "nearest" });
+    list.setAttribute("aria-activedescendant", chosen?.id ?? "");
+    keepPlace("queue", { ...filters.address(), at: place ? rankHere() : null });
+    const ending = pairs.length ? "That is the end of this list" : "No pairs here";
+    const advice = ["Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."];
+    pane.show(pairs[place], ...(more ? [] : [ending, advice]));
     loadAhead();
   }
 
-  function showTally() {
-    const { decisions, sets } = project.counts;
-    fill(tally, `${counted(decisions, "decision")} made · ${counted(sets, "set")} accepted`);
-  }
+  const rankHere = () => pairs[place]?.rank ?? (pairs.at(-1)?.rank ?? -1) + 1;
 
-  async function showPair(pair) {
-    head.hidden = !pair;
-    if (!pair) {
-      const ending = pairs.length ? "That is the end of this list" : "No pairs here";
-      return fill(
-        body,
-        empty(ending, "Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."),
-      );
-    }
-    showHead(pair);
-    body.ariaBusy = "true";
-    const details = await getPair("pair", { left: pair.left, right: pair.right }).catch((error) => ({ error }));
-    body.ariaBusy = null;
-    if (pair !== pairs[place]) return;
-    if (details.error) return fill(body, h("p.verdict", details.error.message));
-    // Another tab, or an undo, may have changed the pair since it was listed.
-    const { finding, message } = details.explanation;
-    if (finding && !pair.saving) Object.assign(pair, { status: finding.status, decision: finding.decision });
-    redraw(pair);
-    showHead(pair, finding?.evidence);
-    pair.toJoin = sidesToJoin(details);
-    const offer =
-      pair.toJoin &&
-      h(
-        "div.offer",
-        h("p", "Accept gives this pair a sense of its own. Is it all one sense?"),
-        button("accept.small", "m", "Accept and merge"),
-      );
-    fill(body, h("p.verdict", message), evidence(details, offer)).scrollTop = 0;
-  }
-
-  function showHead(pair, records = []) {
-    const most = (field) => Math.max(0, ...records.map((record) => record[field]));
-    const [frequency, searches] = [most("frequency"), most("searches")];
-    fill(
-      head,
-      h("h1", h("span.first", termLink(pair.left)), h("span.sign", " ~ "), h("span.second", termLink(pair.right))),
-      h(
-        "p.facts",
-        statusTag(pair.status),
-        meter(pair.probability),
-        h("span", ORIGINS[pair.origin]),
-        pair.kind !== "synonym" && h("span", pair.kind),
-        frequency > 0 && h("span", { title: "Of the rarer term" }, counted(frequency, "mention")),
-        searches > 0 && h("span", { title: "In your query log" }, counted(searches, "search", "searches")),
-      ),
-    );
-  }
-
-  async function judge(action, { backwards = false, sides = null } = {}) {
+  async function judge(choice) {
     const pair = pairs[place];
     if (!pair || pair.saving) return;
-    sides ??= [[pair.left], [pair.right]];
-    if (backwards) sides.reverse();
-    pair.saving = true;
+    const [left, right] = choice === "backward" ? [[pair.right], [pair.left]] : [[pair.left], [pair.right]];
+    const action = { forward: "one-way", backward: "one-way" }[choice] ?? choice;
+    const change = choice === "merge" ? pair.merge?.change : { action, left, right };
+    if (!change) return say(pair.merge?.why_not ?? "Wait until the pane shows what a merge would do.");
+    redraw(pair, { saving: true });
     choose(place + 1);
     try {
-      pair.decision = await decide(action, ...sides);
-      pair.status = action === "reject" ? "rejected" : "accepted";
-      redraw(pair);
+      const decision = await decide(change, pair.seen);
+      redraw(pair, { saving: false, decision, status: choice === "reject" ? "rejected" : "accepted" });
     } catch (error) {
-      choose(pairs.indexOf(pair));
+      redraw(pair, { saving: false });
+      if (pairs.includes(pair)) choose(Math.min(place, pairs.indexOf(pair)));
       throw error;
-    } finally {
-      pair.saving = false;
     }
   }
 
-  function decided({ left, right, undone }) {
-    listedAt = progress();
-    const covers = (a, b) => left.includes(a) && right.includes(b);
-    const found = pairs.findIndex((pair) => covers(pair.left, pair.right) || covers(pair.right, pair.left));
-    // The pair in view is shown afresh too, as its terms may have gained or lost a sense.
-    choose(undone && found >= 0 ? found : place);
+  // Rows stay where they are, so that no pair slides under a key. Only this tab's own larger changes list afresh.
+  async function refresh({ decision, elsewhere }) {
+    if (broken || decision?.size > 1 || decision?.action === "threshold") return load(decision ? 0 : rankHere());
+    partial ||= elsewhere;
+    const undone = decision?.undone && pairs.findIndex((pair) => isOn(decision, pair));
+    if (undone === -1) return load((await rankOf(decision)) ?? rankHere());
+    choose(decision?.undone ? undone : place);
+    showTally((await getTotal()).total);
   }
 
-  function setFilter(name, value) {
-    filters[name] = value;
-    load();
+  async function rankOf({ left, right }) {
+    if (left.length !== 1 || right.length !== 1) return null;
+    // A term that only this decision had is gone with it.
+    const details = await get("pair", { left, right }).catch(() => null);
+    return details?.explanation.finding?.rank || null;
   }
 
   const visit = (side) => pairs[place] && (location.hash = route("term", { term: pairs[place][side] }));
   const keys = {
-    a: () => judge("accept"),
-    m: () => pairs[place]?.toJoin && judge("accept", { sides: pairs[place].toJoin }),
-    r: () => judge("reject"),
-    o: () => judge("one-way"),
-    b: () => judge("one-way", { backwards: true }),
+    ...Object.fromEntries(Object.entries(CHOICES).map(([letter, { name }]) => [letter, () => judge(name)])),
     s: () => choose(place + 1),
     j: () => choose(place + 1),
     k: () => choose(place - 1),
     arrowdown: () => choose(place + 1),
     arrowup: () => choose(place - 1),
-    pagedown: () => body.scrollBy(0, 0.8 * body.clientHeight),
-    pageup: () => body.scrollBy(0, -0.8 * body.clientHeight),
+    " ": (event) => pane.scroll(event.shiftKey ? -1 : 1),
+    pagedown: () => pane.scroll(1),
+    pageup: () => pane.scroll(-1),
     "[": () => visit("left"),
     "]": () => visit("right"),
   };
-  const button = (style, name, label, title) =>
-    h(
-      `button.${style}`,
-      { onclick: keys[name] ?? (() => undo()), "aria-keyshortcuts": name, title },
-      label,
-      key(name.toUpperCase()),
-    );
-  const search = h("input", {
-    type: "search",
-    value: filters.search,
-    placeholder: "Search the pairs",
-    "aria-label": "Search the pairs",
-    oninput: (event) => setFilter("search", event.target.value),
-  });
-  const menus = Object.entries(FILTERS).map(([name, options]) =>
-    select(`Filter by ${name}`, options, filters[name], (value) => setFilter(name, value)),
-  );
+  const button = (style, letter, label, title, onclick = keys[letter]) =>
+    h(`button.${style}`, { onclick, "aria-keyshortcuts": letter, title }, label, key(letter.toUpperCase()));
   const actions = h(
     "div.actions",
-    button("accept", "a", "Accept"),
-    button("reject", "r", "Reject"),
-    button("", "o", "One way →", "A query for the first term finds the second, and not the reverse"),
-    button("", "b", "← One way", "A query for the second term finds the first, and not the reverse"),
+    ["a", "r", "m", "o", "b"].map((letter) => {
+      const { name, label, title } = CHOICES[letter];
+      return button(name, letter, label, title);
+    }),
     button("quiet.apart", "s", "Skip"),
-    button("quiet", "u", "Undo"),
+    button("quiet", "u", "Undo", null, () => undo()),
   );
 
-  if (listedAt === progress()) fill(list, pairs.map(row));
-  else await load();
-  const side = h(
-    "aside",
-    form("form.keyed", () => list.focus(), search, key("/")),
-    h("div.filters", menus),
-    list,
-    tally,
-  );
-  const element = h("div.queue", side, h("article", head, body, actions));
-  return { element, focus: list, keys, decided, shown: () => choose(place) };
+  const element = h("div.queue", h("aside", filters.element, list, tally), h("article", pane.head, pane.body, actions));
+  return { element, focus: list, keys, refresh, shown: () => load(Number(parameters.at) || 0) };
 }

@@ -1,87 +1,71 @@
 // What another threshold would add or drop.
 
-import { get, latestOnly, project, setThreshold } from "./api.js";
-import { counted, fill, h, score, term, toast } from "./dom.js";
+import { keepPlace } from "./address.js";
+import { get, latestOnly, project } from "./api.js";
+import { setThreshold } from "./deciding.js";
+import { counted, fill, fillFrom, h, score, term } from "./dom.js";
+import { effectOf } from "./effect.js";
 import { pairRow } from "./evidence.js";
+import { signOf } from "./words.js";
 
-const UNMOVED = "Known pairs and your decisions do not depend on it, and terms that are only used alike wait for you.";
+const UNMOVED = "Your own synonyms and decisions do not depend on it, and terms that are only used alike wait for you.";
 
-export async function thresholdView() {
-  const getChange = latestOnly();
-  const spread = await get("spread");
-  const tallest = Math.max(1, ...spread);
-  // Square roots, or the many hopeless pairs would flatten the bars that matter.
-  const bars = spread.map((count) =>
-    h("span", { style: { "--fill": Math.sqrt(count / tallest) }, title: counted(count, "pair") }),
-  );
-  const slider = h("input", {
-    type: "range",
-    min: 0,
-    max: 1,
-    step: 0.01,
-    value: project.threshold,
-    "aria-label": "Threshold",
-    oninput: update,
-  });
+/** A threshold from the command line may lie between the slider's steps. */
+const exact = (value) => (Number(score(value)) === value ? score(value) : String(value));
+
+export async function thresholdView(parameters) {
+  const getChange = latestOnly(async (value) => value !== project.threshold && get("threshold", { value }));
+  const chart = h("div.spread", { "aria-hidden": "true" });
+  const oninput = () => update(slider.valueAsNumber);
+  const slider = h("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": "Threshold", oninput });
   const value = h("output");
   const lead = h("p.lead");
   const result = h("section", { "aria-live": "polite" });
+  /** Null until the curator moves the slider. */
+  let chosen = parameters.value ? Number(parameters.value) : null;
 
-  async function update() {
-    const chosen = slider.valueAsNumber;
-    value.textContent = score(chosen);
-    lead.textContent = `Found pairs are accepted from ${score(project.threshold)} up. ${UNMOVED}`;
-    bars.forEach((bar, place) => {
+  function update(wanted) {
+    chosen = wanted;
+    const shown = (slider.value = chosen ?? project.threshold);
+    keepPlace("threshold", { value: chosen });
+    value.textContent = exact(shown);
+    lead.textContent = `Pairs that synet finds are accepted from a score of ${exact(project.threshold)} up. ${UNMOVED}`;
+    [...chart.children].forEach((bar, place, bars) => {
       const middle = (place + 0.5) / bars.length;
-      const [was, is] = [middle >= project.threshold, middle >= chosen];
+      const [was, is] = [middle >= project.threshold, middle >= shown];
       bar.className = was === is ? (is ? "kept" : "") : is ? "added" : "dropped";
     });
-    const { adds, count, pairs } = await getChange("threshold", { value: chosen });
-    if (!count) return fill(result, h("p.verdict", "No pair would change. Move the slider, or use the arrow keys."));
-    fill(
-      result,
-      h(
-        "header.change",
-        h("h2", adds ? "Would add " : "Would drop ", counted(count, "pair")),
-        h("button", { onclick: apply }, `Apply ${score(chosen)}`),
-      ),
-      h(
-        "p.muted",
-        adds ? "Each becomes a set of its own." : "What was reached only through them goes too.",
-        " Going back restores the sets exactly.",
-      ),
-      h(
-        "ul.rows",
-        pairs.map((pair) => pairRow(pair, [term(pair.left), " ~ ", term(pair.right)])),
-      ),
-      count > pairs.length && h("p.muted", `These are the ${pairs.length} most useful.`),
-    );
+    // The button would apply the last value, which is no longer the slider's.
+    result.querySelector(".change button")?.setAttribute("disabled", "");
+    return fillFrom(result, () => getChange(shown), proposal);
   }
 
-  async function apply({ target }) {
-    const chosen = slider.valueAsNumber;
-    target.disabled = true;
-    await setThreshold(chosen).finally(() => (target.disabled = false));
-    toast("done", h("span", "Applied. To keep it on a rerun, pass ", h("code", `--threshold ${chosen}`)));
-    slider.focus();
-    await update();
+  async function refresh({ decision } = {}) {
+    const { spread } = await get("spread");
+    const tallest = Math.max(1, ...spread);
+    // Square roots, or the many hopeless pairs would flatten the bars that matter.
+    const bar = (count) =>
+      h("span", { style: { "--fill": Math.sqrt(count / tallest) }, title: counted(count, "pair") });
+    fill(chart, spread.map(bar));
+    await update(decision?.action === "threshold" ? null : chosen);
   }
 
-  await update();
-  const element = h(
-    "div.page",
-    h("header.page-head", h("h1", "Threshold ", value)),
-    lead,
-    h(
-      "div.card",
-      h("div.spread", { "aria-hidden": "true" }, bars),
-      slider,
-      h(
-        "div.axis",
-        ["0", "0.25", "0.5", "0.75", "1"].map((mark) => h("span", mark)),
-      ),
-    ),
-    result,
-  );
-  return { element, focus: slider };
+  await refresh();
+  const marks = ["0", "0.25", "0.5", "0.75", "1"].map((mark) => h("span", mark));
+  const head = h("header.page-head", h("h1", "Threshold ", value));
+  const element = h("div.page", head, lead, h("div.card", chart, slider, h("div.axis", marks)), result);
+  return { element, focus: slider, refresh };
+}
+
+function proposal(change) {
+  if (!change) return h("p.verdict", "Move the slider, or use the arrow keys, to try another.");
+  const { threshold, adds, count, pairs, effect, revision } = change;
+  const apply = h("button", { onclick: () => setThreshold(threshold, revision) }, `Apply ${exact(threshold)}`);
+  const title = count ? `Would ${adds ? "add" : "drop"} ${counted(count, "pair")}` : "No pair would change";
+  const rows = pairs.map((pair) => pairRow(pair, [term(pair.left), ` ${signOf(pair)} `, term(pair.right)]));
+  return [
+    h("header.change", h("h2", title), apply),
+    count > 0 && [h("div.card", effectOf(effect)), h("ul.rows", rows)],
+    count > pairs.length && h("p.muted", `These are the ${pairs.length} most useful.`),
+  ];
 }

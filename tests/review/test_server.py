@@ -1,12 +1,14 @@
 import base64
+import json
 
 import pytest
 from fastapi.testclient import TestClient
 
+from synet.records import SynonymSet
 from synet.review import create_app
 
 TOKEN = "0123456789abcdef"
-ACCEPT = {"action": "accept", "left": ["lorry"], "right": ["truck"]}
+ACCEPT = {"change": {"action": "accept", "left": ["lorry"], "right": ["truck"]}}
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +19,7 @@ def project(run, tmp_path_factory):
 @pytest.fixture(scope="module")
 def client(project):
     with TestClient(create_app(project.folder, hosts=["review.example"]), base_url="http://127.0.0.1:8765") as client:
+        client.headers["Synet-Project"] = project.identity
         yield client
 
 
@@ -77,9 +80,33 @@ def test_a_bad_request_gets_a_message(client, path, message):
 
 
 def test_undoing_what_was_never_decided_gets_a_message(client):
-    assert "There is no decision" in client.post("/api/undo", json={"decision": 10**30}).json()["error"]
+    assert "no decision" in client.post("/api/undo", json={"key": "nothing"}).json()["error"]
+
+
+@pytest.mark.parametrize("named", ["", "another"])
+def test_a_write_must_name_this_project(client, project, named):
+    response = client.post("/api/decide", json=ACCEPT | {"seen": project.revision}, headers={"Synet-Project": named})
+    assert (response.status_code, response.json()["swapped"], project.history()) == (409, True, [])
+
+
+def test_a_write_must_name_the_revision_that_it_saw(client, project):
+    assert "seen" in client.post("/api/decide", json=ACCEPT).json()["error"]
+    assert project.history() == []
 
 
 def test_the_export_is_the_projects_own_file(client, project):
     content = client.get("/api/export?format=solr").json()["content"]
     assert base64.b64decode(content) == (project.folder / "synonyms.txt").read_bytes()
+
+
+def test_a_query_finds_what_the_download_holds_and_every_lost_term_is_named(run, tmp_path):
+    project = run(tmp_path, [SynonymSet((f"left{n}", f"right{n}")) for n in range(10_200)], [], [])
+    client = TestClient(create_app(project.folder), base_url="http://localhost")
+    export = client.get("/api/export?format=elasticsearch").json()
+    rules = json.loads(base64.b64decode(export["content"]))["synonyms_set"]
+    held = {term for rule in rules for term in rule["synonyms"].split(", ")}
+    (lost,) = export["losses"]
+    assert len(held) + len(lost["terms"]) == 20_400 > len(held)
+    for term in [*lost["terms"][:3], *sorted(held)[:3]]:
+        finds = client.get("/api/query", params={"engine": "elasticsearch", "text": term}).json()["finds"]
+        assert bool(finds) == (term in held)
