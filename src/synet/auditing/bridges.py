@@ -63,7 +63,7 @@ def check_bridges(senses: Senses, encoder: Encoder | None, *, by_sense: bool) ->
         else:
             message = f"'{terms[0]}' is in sets that share nothing else, with {listed(bridge.names, 6)}."
             remedy = "If they mean the same, join them, so that they find one another. If not, keep them apart."
-            severity: Severity = "warning" if bridge.likeness is None else "note"
+            severity: Severity = "note" if encoder else "warning"
             doubtful.append(Finding("ambiguous-bridge", severity, terms, lines_of(sets), message, remedy))
     yield from judged
     yield from doubtful if len(doubtful) <= _FEW else [_overlap(doubtful)]

@@ -60,8 +60,8 @@ class Layout:
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row can only be the names of columns."""
     roles = [role for cell in cells if (role := role_of(cell))]
-    is_sure = any(map(is_sure_name, cells)) or ("status" in roles and any(role in TERM_ROLES for role in roles))
-    return is_sure and len(cells) > 1 and 2 * len(roles) > len(cells)
+    is_sure = any(map(is_sure_name, cells)) or "status" in roles
+    return is_sure and any(role in TERM_ROLES for role in roles) and len(cells) > 1 and 2 * len(roles) > len(cells)
 
 
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:

@@ -53,7 +53,8 @@ def detect_format(text: str, ending: str, reading: Reading) -> str:
         return _line_format(lines, ending)
     if ending == ".json":
         return "json"
-    if chosen or has_header or _is_table(lines):
+    # `alias, nickname` may well be a Solr file's first rule.
+    if chosen or (has_header and ", " not in lines[0] and "=>" not in sample) or _is_table(lines):
         return "csv"
     if len(lines) > 1 and all(re.match(r"[^,:=]*[^,:=\s]: \S", line) for line in lines):
         problem = "each line begins with a term and a colon. Write commas for the colons, or read it with --from yaml."

@@ -79,6 +79,8 @@ class Reading:
 
     def uses(self, record: Record, line: int | None) -> bool:
         """Whether a row or JSON object is to be read as synonyms, by what its status and relation say."""
+        if record.is_plain:
+            return True
         if why := record.why_unused():
             self.leave_out(why, line)
         elif (value := record.unclear()) and not self.columns:

@@ -1,9 +1,11 @@
 """What the columns of a table or the fields of a JSON record hold, told from their names, and what their values say."""
 
+import html
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+from unicodedata import normalize
 
 Role = Literal[
     "term", "list", "preferred", "from", "to",
@@ -13,6 +15,7 @@ Role = Literal[
 TERM_ROLES: tuple[Role, ...] = ("term", "list", "preferred", "from", "to")
 STATUS_ROLES: tuple[Role, ...] = ("status", "approved", "refused")
 """A column of verdicts, a box that is ticked for the rows to use, and one that is ticked for the rows not to use."""
+_DECIDING = frozenset(["from", "to", "relation", "direction", "one-way", "two-way", *STATUS_ROLES])
 
 Relation = Literal["both", "forward", "backward", "replace", "other"]
 Verdict = Literal["yes", "no", "waiting"]
@@ -26,7 +29,7 @@ _WAITING = "pending( review| approval)?|suggested|proposed|draft|unreviewed|(in|
 _SYNONYM = "syn+[oó]n[yi]m[eo]?|sin[oóô]nim[oi]|synoniem|синоним"
 
 _NAMES: dict[Role, str] = {
-    "id": r"(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
+    "id": r"(?!(store|shop|site|website|user|category|index) )(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
     "language": r"lang|language|locale|language (code|tag)",
     "direction": r"(.* )?direction|action|operation|mode",
     "relation": r"(.* )?(relation|relationship|predicate|scope|type)|rel",
@@ -47,7 +50,7 @@ _NAMES: dict[Role, str] = {
     "other": r"(.* )?(score|probability|confidence|similarity|weight|boost|priority|count|frequency|rank|comments?"
     r"|notes?|date|time|timestamp|definition|description|provenance|contributor|author|reviewer|owner|category|domain"
     r"|url|reason|origin|kind|by|at|modified|etag)"
-    r"|(store|shop|site|website|index|collection|category|file|user|field|rule)( (name|code|view))?"
+    r"|(store|shop|site|website|index|collection|category|file|user|field|rule)( (name|code|view|id))?"
     r"|remarks?|pos|part of speech|source|created|updated|freq|example|row|split|unnamed|placeholder|tags|version"
     r"|symbols to index|备注|備註",
     "term": rf"(.* )?(term|word|name|label|text|{_SYNONYM}|syn|alias|variant|nickname|abbreviation|acronym|expansion"
@@ -81,7 +84,7 @@ _EMPTY = re.compile(r"#?[Nn]/[Aa]|[-\u2013\u2014]+|NULL|null|NaN|nan|None|\\N|#(
 _MEANS_EMPTY = re.compile(r"(?i)not a|n\.?a\.?$|dash|hyphen|minus|nil|no(ne|thing)|null|void|zero|empty|gran|nann|naan")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"(?:[^"\\]|\\.)*")\s*,?\s*)*\]""")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|，")
-LIST_MARKS = ("|", ";", "；", "\n", "、", " / ")
+LIST_MARKS = ("|", ";", "；", "、", " / ")
 """What parts the terms in a cell more surely than a comma does."""
 
 
@@ -119,7 +122,7 @@ def relation_of(value: str) -> Relation | None:
 @lru_cache(maxsize=1 << 10)
 def verdict_of(value: str) -> Verdict | None:
     """What a value such as `approved`, `no` or `draft` says of its row."""
-    words = " ".join(re.sub(r"[_\-.!]", " ", value.lower()).split())
+    words = " ".join(re.sub(r"[_\-.!]", " ", normalize("NFKC", value).lower()).split())
     return next((name for name, pattern in _VERDICTS.items() if re.fullmatch(pattern, words)), None)
 
 
@@ -144,15 +147,23 @@ def split_list(cell: str, mark: str | None = None) -> list[str]:
         ]
     if cell[:1] == "{" and cell[-1] == "}":  # an array of PostgreSQL's
         return [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|([^,"]+)', cell[1:-1])]
+    cell = _unescaped(cell)
+    if "\n" in cell:
+        return [term for line in cell.split("\n") for term in split_list(line, mark)]
     unweighted = re.sub(r"\|[\d.]+(?=\s*(,|$))", "", cell) if "," in cell else cell
     if own := next((own for own in (mark, *LIST_MARKS) if own and own in unweighted), None):
         return re.split(r"\|(?![01]?\.\d+\s*(?:\||$))" if own == "|" else re.escape(own), cell)
     return _COMMA.split(cell) if mark is None or seems_list(cell, "") else [cell]
 
 
+def _unescaped(cell: str) -> str:
+    """The semicolon of `&amp;` parts nothing."""
+    return re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), cell) if "&" in cell else cell
+
+
 def seems_list(cell: str, head: str) -> bool:
     """Whether a cell holds several terms, as `couch, settee` does, and `Paris, France` or `cancer, lung` does not."""
-    if _PRINTED_LIST.fullmatch(cell) or "|" in cell or ";" in cell:
+    if _PRINTED_LIST.fullmatch(cell) or "|" in cell or ";" in _unescaped(cell):
         return True
     parts = [part.strip() for part in _COMMA.split(cell)]
     inverted = bool(head) and set(re.findall(r"\w+", head.lower())) <= set(re.findall(r"\w+", cell.lower()))
@@ -160,13 +171,23 @@ def seems_list(cell: str, head: str) -> bool:
     return len(parts) > 1 and all(map(len, parts)) and ((head in parts and not is_name) or not (inverted or is_name))
 
 
-class Record(NamedTuple):
+class Record:
     """A row or a JSON object: the values of each field that has any, in order, under its role."""
 
-    fields: list[tuple[Role, list[str]]]
+    __slots__ = ("fields", "roles")
+
+    def __init__(self, fields: list[tuple[Role, list[str]]]) -> None:
+        self.fields, self.roles = fields, {role for role, _ in fields}
 
     def of(self, *roles: Role) -> list[str]:
+        if self.roles.isdisjoint(roles):
+            return []
         return [value for role, values in self.fields if role in roles for value in values]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has no field that could make it anything but a set to use."""
+        return self.roles.isdisjoint(_DECIDING)
 
     def relation(self) -> Relation | None:
         said = {relation_of(value) for value in self.of("relation", "direction")}
@@ -192,6 +213,8 @@ class Record(NamedTuple):
 
     def sides(self) -> list[tuple[list[str], list[str]]]:
         """The inputs and outputs of the record's one-way rules. A set has none."""
+        if self.is_plain:
+            return []
         relation, inputs, outputs = self.relation(), self.of("from"), self.of("to")
         if relation == "both" or not (inputs or outputs or relation):
             return []
@@ -202,7 +225,8 @@ class Record(NamedTuple):
         rest = [values for _, values in columns]
         inputs = inputs or (rest.pop(0) if rest else [])
         outputs += [term for values in rest for term in values]
-        if len(inputs) > 1 and not outputs and relation:
+        # A list alone starts with its input, but not in Algolia's `oneWaySynonym`, which has a field for that.
+        if relation and not outputs and not "".join(self.of("relation")).lower().endswith("synonym"):
             inputs, outputs = inputs[:1], inputs[1:]
         if relation == "backward":
             inputs, outputs = outputs, inputs

@@ -118,6 +118,9 @@ def is_record(mapping: Mapping[Any, Any], reading: Reading) -> bool:
 
 
 def _read_record(fields: Mapping[str, Any], line: int | None, reading: Reading) -> Iterator[Entry]:
+    if isinstance(rule := fields.get("synonyms"), str) and fields.keys() <= {"id", "synonyms"} and "\n" not in rule:
+        yield from read_rule(rule, line_of(rule) or line, reading)
+        return
     listed = fields.get("terms")
     is_whole = isinstance(listed, list | tuple) and not reading.columns and bool(strings(listed))
     record = Record([]) if is_whole and fields.keys() <= _OURS else _as_record(fields, reading)

@@ -11,7 +11,7 @@ from synet.records import SynonymSet
 CILIN_ROW = re.compile(r"([A-Z][a-z]\d\d[A-Z]\d\d)([=#@])\s+(.*)")
 MYTHES_HEAD = re.compile(r"([^|]*)\|(\d{1,6})\s*")
 _PROLOG_FACT = re.compile(r"s\(\s*(\d+)\s*,\s*\d+\s*,\s*'(.*)'\s*,[^']*\)\s*\.")
-_OBO_SYNONYM = re.compile(r'"((?:[^\\]|\\.)*?)"(?:\s*((?i:EXACT|BROAD|NARROW|RELATED))\b|\s*$|\s+[\[{!])')
+_OBO_SYNONYM = re.compile(r'"((?:[^\\]|\\.)*?)"(?:\s*((?i:EXACT|BROAD|NARROW|RELATED))\b|\s*$|\s+(?:[\w:]+\s+)?[\[{!])')
 """The term ends at the quote before its scope, so that an unescaped one, as in `2,2',2"-nitrilo…`, is part of it."""
 _OBO_VALUE = re.compile(r"(?:\\.|(?!\s!\s|\s\{\S+=).)*")
 _MYTHES_TAG = re.compile(r"(?<!\S)\(([^()]*)\)(?!\S)")

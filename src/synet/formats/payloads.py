@@ -51,7 +51,9 @@ def _read(document: Any, line: int | None, reading: Reading, pages: _Pages, *, i
         if document and not item:
             raise InputError(reading.source, f"this holds no list of synonyms. {SHAPES}")
         yield from read_item(document, line, reading)
-    elif item and any(role_of(key) == "list" and strings(value) for key, value in document.items()):
+    elif item and (
+        "terms" in document or any(role_of(key) == "list" and strings(value) for key, value in document.items())
+    ):
         yield from read_item(document, line, reading)
     elif filters := _filters(document):
         for name, settings in filters:

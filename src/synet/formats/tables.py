@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
 from synet.formats.columns import Layout, find_layout
@@ -13,8 +13,8 @@ from synet.formats.sheets import Row, split_rows
 from synet.formats.solr import read_rule
 
 HEADER = ("id", "term", "role", "language", "new", "guarded", "phase")
-_NO_ROW = re.compile(r"# |:?-{3,}:?$")
-"""A comment, or the line under the header of a table in Markdown."""
+_NO_ROW = re.compile(r"# |```|:?-{3,}:?$")
+"""A comment, or a line that Markdown puts around a table or under its header."""
 _SAMPLE = 1000
 _ONE_TERM = "a cell with a comma was read as one term. If it lists several, name its column 'synonyms'"
 
@@ -31,12 +31,24 @@ def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
         for row in rows[has_header if reading.header is None else reading.header :]:
             yield from read_rule(row.cells[0], row.line, reading)
         return
+    layout = find_layout(rows, reading)
+    body = [row for row in layout.body if not _NO_ROW.match(row.cells[0] or row.cells[-1])]
+    if "role" not in layout.roles:
+        body = [Row(row.line, without_fillers(row.cells)) for row in body]
+    marks = _list_marks(layout, body, reading)
+    if set(layout.roles) <= {"term"} and not (marks or layout.head) and all(row.cells[0] for row in body):
+        yield from (reading.group(row.cells, row.line) for row in body)
+    else:
+        yield from _read_records(_records(layout, body, marks, reading), reading)
+
+
+def _read_records(records: Iterable[tuple[int, str | int, Record]], reading: Reading) -> Iterator[Entry]:
     concepts: dict[str | int, Concept] = {}
     rules: dict[str | int, tuple[list[str], list[str], int, Phase]] = {}
-    for line, key, record in read_records(find_layout(rows, reading), reading):
+    for line, key, record in records:
         terms, language = record.of(*TERM_ROLES), "".join(record.of("language")[:1])
         role = "".join(record.of("role")[:1]).lower()
-        phase = next((phase for phase in PHASES if phase in record.of("phase")), PHASES[0])
+        phase = PHASES[PHASES.index(said[0])] if (said := record.of("phase")) and said[0] in PHASES else PHASES[0]
         if role in ("from", "to"):
             inputs, outputs, _, _ = rules.setdefault(key, ([], [], line, phase))
             (inputs if role == "from" else outputs).extend(terms)
@@ -70,21 +82,22 @@ def _holds_rules(rows: Sequence[Row]) -> bool:
     return 2 * sum("," in row.cells[0] or "=>" in row.cells[0] for row in rows) >= len(rows) > 0
 
 
-def read_records(layout: Layout, reading: Reading) -> Iterator[tuple[int, str | int, Record]]:
-    """The line, the set's id or first line, and the fields of each row that gives synonyms."""
-    body = [row for row in layout.body if not _NO_ROW.match(row.cells[0] or row.cells[-1])]
-    if "role" not in layout.roles:
-        body = [Row(row.line, without_fillers(row.cells)) for row in body]
-    marks = _list_marks(layout, body, reading)
+def _records(
+    layout: Layout, body: Sequence[Row], marks: dict[int, str | None], reading: Reading
+) -> Iterator[tuple[int, str | int, Record]]:
+    """The line, the set's id or first line, and the fields of each row that gives synonyms, its head first."""
     # Where some rows are ticked as approved, the others are not.
     boxes = [n for n, role in enumerate(layout.roles) if role == "approved" and any(_column(body, n))]
     key: str | int = 0
     above: list[tuple[Role, list[str]]] = []
     for line, cells in body:
+        columns = list(enumerate(zip(chain(layout.roles, repeat(layout.rest)), cells, strict=False)))
+        if layout.head and layout.head < len(columns):
+            columns.insert(0, columns.pop(layout.head))
         record = Record(
             [
                 (role, split_list(cell, marks[n]) if n in marks and "=>" not in cell else [cell])
-                for n, (role, cell) in enumerate(zip(chain(layout.roles, repeat(layout.rest)), cells, strict=False))
+                for n, (role, cell) in columns
                 if cell
             ]
         )
@@ -103,13 +116,12 @@ def read_records(layout: Layout, reading: Reading) -> Iterator[tuple[int, str | 
 
 def _continues(record: Record, cells: list[str], layout: Layout) -> bool:
     """Whether a row leaves its head or id blank to mean the one above, as merged cells do."""
-    first = next((n for n, role in enumerate(layout.roles) if role in TERM_ROLES), 0)
-    head = first if layout.head is None else layout.head
-    if layout.peers or record.of("id"):
+    if layout.peers or "id" in record.roles:
         return False
-    lone = sum(role in TERM_ROLES for role, _ in record.fields) == 1
+    head = layout.head or next((n for n, role in enumerate(layout.roles) if role in TERM_ROLES), 0)
     if head < len(cells) and cells[head]:
         return "id" in layout.roles and layout.head is None and len(record.of(*TERM_ROLES)) == 1
+    lone = sum(role in TERM_ROLES for role, _ in record.fields) == 1
     # A two-way row has no use for a column of inputs.
     return (lone or layout.head is not None) and not (layout.roles[head] == "from" and record.relation() == "both")
 

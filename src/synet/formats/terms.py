@@ -38,7 +38,7 @@ def _in_text(text: str, path: StrPath) -> Iterator[str]:
         for document, _ in parse_documents(text, syntax, Reading(str(path))):
             yield from _in_tree(document, path)
         return
-    text = re.sub(r"(?m)^\s*?#(?!\w+$).*|[ \t]+#[ \t].*|^[ \t]*[-*•] ", "", text)
+    text = re.sub(r"(?m)^\s*?#(?!\w+$).*|[ \t]+#[ \t].*|^[ \t]*[-*•] |^```.*", "", text)
     lines = [line.strip() for line in text.split("\n")]
     first = re.split("[,;\t|]", next(filter(None, lines), ""))
     if suffix(path) in (".csv", ".tsv", ".tab") or "\t" in "".join(lines) or (first[1:] and _term_columns(first)):
@@ -77,7 +77,7 @@ def _in_table(rows: Sequence[Row], path: StrPath) -> Iterator[str]:
     # A title above the header is narrower than the table.
     place = next((n for n, row in enumerate(rows[:12]) if sum(map(bool, row.cells)) > 1), 0)
     columns = _term_columns(rows[place].cells) if rows else []
-    if columns and rows[place + 1 :]:
+    if columns and (rows[place + 1 :] or any(role_of(name) == "other" for name in rows[place].cells)):
         yield from (row.cells[n] for row in rows[place + 1 :] for n in columns if n < len(row.cells))
     elif width > 1 and len(rows) > 1:
         problem = "it is not clear which columns hold terms. Put a header above them, such as term,reason."
