@@ -124,6 +124,12 @@ def _stands_out(rows: Sequence[Row]) -> bool:
     return any(not has(first) and sum(not has(cells) for cells in others) <= len(others) // 200 for has in traits)
 
 
+def _heads_numbers(rows: Sequence[Row]) -> bool:
+    """Whether the first row has a word above a column of numbers, beside two others."""
+    columns = list(zip(*(row.cells for row in rows), strict=False))[2:] if len(rows) > 2 else []
+    return any(first[:1].isalpha() and all(map(_NUMBER.fullmatch, rest)) for first, *rest in columns)
+
+
 def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
     """The header is the first row of column names, if only narrower rows (a title, a date) stand above it."""
     if reading.header is False:
@@ -140,6 +146,7 @@ def _header_place(rows: Sequence[Row], reading: Reading) -> int | None:
             # `brand name,trade name` and `label,tag,name` may well be synonyms, so weak names must all be known.
             known = len(roles) == len(names) and any(role in TERM_ROLES for role in roles)
             known |= is_header(names) or len(roles) > max(4, len(names) / 2)
+            known |= bool(roles) and _heads_numbers(rows[place : place + 12])
             if above < 2 and (contrasts := _contrasted(names)):
                 known |= all(n in contrasts or role_of(name) for n, name in enumerate(names))
             if known or (sure and (above < 2 or len(roles) > 1)) or reading.header:

@@ -26,7 +26,7 @@ _OPENINGS = {
     "cilin": r"(?:[A-Z]\w{0,4} .*\n)*" + CILIN_ROW.pattern,
     "mythes": r"[\w\-]+\s*\n[^|\n]*\|\d+\s*\n.*\|",
     "querqy": r".*=>[ \t]*(#.*)?\n(?s:.*)(?im:^\s*SYNONYM\b)",
-    "jsonl": r"(\{.*\}|\[.*\])[ \t]*\n\s*[{\[]|\{\"(id|terms|from)\":.*\[.*\}\s*$",
+    "jsonl": r"(\{.*\}|\[.*\])[ \t]*\n\s*[{\[]",
     "json": r"\{\s*[\"}]|\[\s*[\"{\[\]]|" + REQUEST.pattern + r"\s*[{\[]",
     "yaml": r"(---\n)?(\w+:\n)*(- \S.*\n)*- \S.*$",
 }
@@ -56,10 +56,11 @@ def detect_format(text: str, ending: str, reading: Reading) -> str:
     # `alias, nickname` may well be a Solr file's first rule.
     if chosen or (has_header and ", " not in lines[0] and "=>" not in sample) or _is_table(lines):
         return "csv"
-    if len(lines) > 1 and all(re.match(r"[^,:=]*[^,:=\s]: \S", line) for line in lines):
-        problem = "each line begins with a term and a colon. Write commas for the colons, or read it with --from yaml."
+    if _most(lines, re.compile(r"[^,:=]*[^,:=\s](:| =) \S").match):
+        problem = "its lines begin with a term and a colon or =. Write a, b for both directions, or a => a, b for one."
         raise InputError(reading.source, problem)
-    if _most(lines, lambda line: not re.search("=>|,", line.split(" #")[0]) and WORD_FORM.fullmatch(line)):
+    forms = [line for line in lines if "," not in line.split(" #")[0] and WORD_FORM.fullmatch(line)]
+    if 2 * len(forms) > len(lines) and 2 * sum("=>" in line for line in forms) <= len(forms):
         return "sphinx"
     return _line_format(lines, ending)
 

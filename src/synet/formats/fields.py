@@ -29,7 +29,8 @@ _WAITING = "pending( review| approval)?|suggested|proposed|draft|unreviewed|(in|
 _SYNONYM = "syn+[oó]n[yi]m[eo]?|sin[oóô]nim[oi]|synoniem|синоним"
 
 _NAMES: dict[Role, str] = {
-    "id": r"(?!(store|shop|site|website|user|category|index) )(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
+    "id": r"(?!(store|shop|site|website|user|category|index) )"
+    r"(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
     "language": r"lang|language|locale|language (code|tag)",
     "direction": r"(.* )?direction|action|operation|mode",
     "relation": r"(.* )?(relation|relationship|predicate|scope|type)|rel",
@@ -80,8 +81,8 @@ _VERDICTS: dict[Verdict, str] = {
 }
 _SURE_VERDICT = re.compile(f"{_YES}|{_NO}|{_WAITING}")
 
-_EMPTY = re.compile(r"#?[Nn]/[Aa]|[-\u2013\u2014]+|NULL|null|NaN|nan|None|\\N|#(NAME\?|REF!|VALUE!|DIV/0!)")
-_MEANS_EMPTY = re.compile(r"(?i)not a|n\.?a\.?$|dash|hyphen|minus|nil|no(ne|thing)|null|void|zero|empty|gran|nann|naan")
+_EMPTY = re.compile(r"#?[Nn]/[Aa]|[-\u2013\u2014]+|〃|NULL|NaN|\\N|#(NAME\?|REF!|VALUE!|DIV/0!)")
+_MEANS_EMPTY = re.compile(r"(?i)not a|n\.?a\.?$|dash|hyphen|minus|nil|no(ne|thing)|null|void|zero|empty|ditto")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"(?:[^"\\]|\\.)*")\s*,?\s*)*\]""")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|，")
 LIST_MARKS = ("|", ";", "；", "、", " / ")
@@ -199,6 +200,7 @@ class Record:
         """Why the record gives no synonyms, if it says so."""
         verdicts = {verdict_of(value) for value in self.of("status")}
         verdicts.update("yes" if is_ticked(value) else verdict_of(value) for value in self.of("approved"))
+        verdicts.update(verdict_of(value) for value in self.of("relation") if is_sure_verdict(value))
         if "no" in verdicts or any(map(is_ticked, self.of("refused"))):
             return "marked as refused"
         if "waiting" in verdicts and "yes" not in verdicts:

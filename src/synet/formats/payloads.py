@@ -1,13 +1,14 @@
 """Finding the synonyms in what engines take and answer: envelopes, pages of a list, and an index's settings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from synet.core.errors import InputError
 from synet.formats.entries import Entry, Phase, Reading
-from synet.formats.fields import role_of
+from synet.formats.fields import TERM_ROLES, role_of
 from synet.formats.items import SHAPES, is_record, is_rule, line_of, read_item, read_mapping, strings, terms_in
 from synet.formats.lexicons import read_facts
 from synet.formats.solr import read_rule
@@ -16,8 +17,12 @@ _ENVELOPE = re.compile(
     r"(?i)\w*synonym_?(s|sets?|groups?|mappings?|rules|s_set)|items|results?|rules|sets|groups|aliases|settings|hits"
     r"|values?|data|entries|records|expansions|managedMap"
 )
+_HEADS = {"root", "input", "term", "word"}
 _MAPS = ("managedMap", "synonyms", "aliases")
-_TOTAL = re.compile(r"(?i)(@odata\.)?count|nbHits|found|numFound|total(_?(count|results|hits|items|records|elements))?")
+_TOTALS = {
+    "entries": re.compile(r"(?i)(@odata\.)?count|nbHits|(num)?found|total(_?(count|results|hits|items|elements))?"),
+    "pages": re.compile(r"(?i)(nb|total|num)_?pages|page_?count"),
+}
 _NEXT = re.compile(r"(?i)(@odata\.)?next(_?(link|url|page|cursor|(page_?)?token))?|has_?(more|next(_?page)?)")
 _FLAT_SETTING = re.compile(r"(?:index\.)?analysis\.filter\.(.+)\.(\w+)")
 
@@ -26,9 +31,25 @@ _FLAT_SETTING = re.compile(r"(?:index\.)?analysis\.filter\.(.+)\.(\w+)")
 class _Pages:
     """What a file's envelopes say of the whole list, and how much of it they hold."""
 
-    total: int = 0
-    held: int = 0
+    promised: Counter[str] = field(default_factory=Counter)
+    held: Counter[str] = field(default_factory=Counter)
     has_next: bool = False
+
+    def count(self, envelope: dict[str, Any], entries: int) -> None:
+        facts = list(_facts(envelope))
+        for unit, name in _TOTALS.items():
+            counts = {
+                int(value) for key, value in facts if name.fullmatch(key) and re.fullmatch(r"\d{1,18}", str(value))
+            }
+            self.promised[unit] = max([self.promised[unit], *counts])
+        self.held.update(entries=entries, pages=entries > 0)
+        self.has_next = any(_NEXT.fullmatch(key) and value not in (None, "", False, "false") for key, value in facts)
+
+    def shortfall(self) -> str | None:
+        short = [unit for unit in _TOTALS if self.held[unit] < self.promised[unit] > (unit == "pages")]
+        if short:
+            return f"{self.held[short[0]]:,} of {self.promised[short[0]]:,} {short[0]}"
+        return "a link to the next page" if self.has_next else None
 
 
 def read_documents(documents: Iterable[tuple[Any, int | None]], reading: Reading) -> Iterator[Entry]:
@@ -36,9 +57,8 @@ def read_documents(documents: Iterable[tuple[Any, int | None]], reading: Reading
     pages = _Pages()
     for document, line in documents:
         yield from _read(document, line, reading, pages)
-    if pages.held < pages.total or pages.has_next:
-        part = f"{pages.held:,} of {pages.total:,} entries" if pages.held < pages.total else "a link to the next page"
-        problem = f"this is one page of a longer list: it has {part}. Fetch them all, or let synet pull do it."
+    if part := pages.shortfall():
+        problem = f"this is only part of a longer list: it has {part}. Fetch every page, or let synet pull do it."
         raise InputError(reading.source, problem)
 
 
@@ -60,42 +80,38 @@ def _read(document: Any, line: int | None, reading: Reading, pages: _Pages, *, i
             yield from _read_filter(name, settings, reading)
     elif keys := _contents(document):
         maps = [key for key in keys if isinstance(document[key], dict) and key in _MAPS]
-        _count_page(document, sum(len(document[k]) for k in keys if k in maps or isinstance(document[k], list)), pages)
+        pages.count(document, sum(len(document[k]) for k in keys if k in maps or isinstance(document[k], list)))
         for key in keys:
             if key in maps:
                 yield from read_mapping(document[key], reading, adds=key != "managedMap")
             else:
                 yield from _read(document[key], line, reading, pages)
-    elif _is_failure(document):
-        raise InputError(reading.source, "this is an engine's error message. Fetch the synonyms again.", line)
     elif item or is_record(document, reading):
         yield from read_item(document, line, reading)
+    elif _is_message(document):
+        problem = "this is an error message or another record, with no list of synonyms. Fetch the synonyms again."
+        raise InputError(reading.source, problem, line)
     else:
         yield from read_mapping(document, reading)
 
 
 def _contents(document: dict[str, Any]) -> list[str]:
     """The keys that hold entries, and are not terms with their synonyms, as `items` may well be."""
-    is_entry = any(name in document for name in ("id", "objectID", "root", "input", "term", "word"))
+    is_entry = bool(document.keys() & {"id", "objectID", *_HEADS})
     has_terms = any(isinstance(value, list) and strings(value) for value in document.values())
 
     def holds_entries(key: str, value: Any) -> bool:
         if isinstance(value, str):
             return False
         if terms := terms_in(value):
-            return bool(re.search("(?i)synonym|rules", key)) and not is_entry and any(map(is_rule, terms))
+            # `Paris, France` may be one term of a single entry.
+            are_rules = any("=>" in term for term in terms) or (all if is_entry else any)(map(is_rule, terms))
+            return bool(re.search("(?i)synonym|rules", key)) and are_rules and not document.keys() & _HEADS
         if isinstance(value, dict):
             return key in _MAPS or not (is_entry and has_terms)
         return isinstance(value, list) and (bool(value) or not has_terms)
 
     return [key for key, value in document.items() if _ENVELOPE.fullmatch(key) and holds_entries(key, value)]
-
-
-def _count_page(envelope: dict[str, Any], held: int, pages: _Pages) -> None:
-    facts = list(_facts(envelope))
-    totals = [int(value) for key, value in facts if _TOTAL.fullmatch(key) and re.fullmatch(r"\d{1,18}", str(value))]
-    pages.total, pages.held = max([pages.total, *totals]), pages.held + held
-    pages.has_next = any(_NEXT.fullmatch(key) and value not in (None, "", False, "false") for key, value in facts)
 
 
 def _facts(envelope: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -107,9 +123,11 @@ def _facts(envelope: dict[str, Any]) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _is_failure(document: dict[str, Any]) -> bool:
-    said = document.get("error") or document.get("message")
-    return isinstance(said, str | dict) and document.keys() <= {"error", "message", "status", "code", "type", "link"}
+def _is_message(document: dict[str, Any]) -> bool:
+    """Whether the keys are the fields of a reply, and no terms: several have such names, and none has a list."""
+    names = sum(key in ("error", "message") or role_of(key) not in (None, *TERM_ROLES) for key in document)
+    is_flat = not any(isinstance(value, list) for value in document.values())
+    return is_flat and (2 * names >= len(document) > 0) and (names > 1 or "error" in document or "message" in document)
 
 
 def _filters(value: Any) -> list[tuple[str, dict[str, Any]]]:

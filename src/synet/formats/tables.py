@@ -34,7 +34,7 @@ def read_table(rows: Sequence[Row], reading: Reading) -> Iterator[Entry]:
     layout = find_layout(rows, reading)
     body = [row for row in layout.body if not _NO_ROW.match(row.cells[0] or row.cells[-1])]
     if "role" not in layout.roles:
-        body = [Row(row.line, without_fillers(row.cells)) for row in body]
+        body = [_without_fillers(row, reading) for row in body]
     marks = _list_marks(layout, body, reading)
     if set(layout.roles) <= {"term"} and not (marks or layout.head) and all(row.cells[0] for row in body):
         yield from (reading.group(row.cells, row.line) for row in body)
@@ -80,6 +80,13 @@ def _holds_rules(rows: Sequence[Row]) -> bool:
     if any(len(row.cells) != 1 for row in rows):
         return False
     return 2 * sum("," in row.cells[0] or "=>" in row.cells[0] for row in rows) >= len(rows) > 0
+
+
+def _without_fillers(row: Row, reading: Reading) -> Row:
+    if (cells := without_fillers(row.cells)) is row.cells:
+        return row
+    reading.remark("took N/A, NULL, a dash or a spreadsheet's error for an empty cell", row.line)
+    return Row(row.line, cells)
 
 
 def _records(
