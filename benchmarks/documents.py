@@ -7,6 +7,7 @@ is the shortest call that gives the file's text. It chooses no fields, and mends
 import csv
 import email
 import email.policy
+import gc
 import html
 import io
 import json
@@ -170,15 +171,22 @@ BARE = {
 
 
 def seconds(*jobs):
-    """The least CPU time of each job, over rounds in which they take turns: at least three, and half a second."""
-    times, begun = [], time.process_time()
-    while len(times) < 3 or time.process_time() - begun < 0.5:
-        marks = [time.process_time()]
-        for job in jobs:
-            job()
-            marks.append(time.process_time())
-        times.append([end - start for start, end in zip(marks, marks[1:], strict=False)])  # noqa: RUF007
-    return map(min, zip(*times, strict=True))
+    """The least CPU time of each job, over rounds in which they take turns: at least three, and half a second.
+
+    The garbage collector waits, or one job would pay for the other's litter.
+    """
+
+    def timed(job):
+        start = time.process_time()
+        job()
+        return time.process_time() - start
+
+    rounds = []
+    gc.disable()
+    while len(rounds) < 3 or sum(map(sum, rounds)) < 0.5:
+        rounds.append(list(map(timed, jobs)))
+    gc.enable()
+    return map(min, zip(*rounds, strict=True))
 
 
 def compare(path):

@@ -50,7 +50,7 @@ def test_a_scan_is_reported(read, lines):
 @pytest.mark.parametrize(
     ("broken", "right"),
     [
-        ("the ther-\napy ended", "the therapy ended"),
+        ("the ther-\napy, in a pho-\nto", "the therapy, in a photo"),
         ("a high-\n  density, well-\nknown foam", "a high-density, well-known foam"),
         ("state-of-the-\nart e-\nmail, UNIX-\nLike, COVID-\n19", "state-of-the-art e-mail, UNIX-Like, COVID-19"),
         ("pre-\nand post-war, short- and long-term", "pre- and post-war, short- and long-term"),

@@ -45,9 +45,8 @@ class Glossary(NamedTuple):
             return
         for key, header in self.entries.items():
             if text := cells.get(key):
-                cells[key] = (
-                    "{} ({}: {})".format(term, header, text.replace("\n", ", ")) if header else define(term, text)
-                )
+                names = text.replace("\n", ", ")
+                cells[key] = f"{term} ({header}: {names})" if header else define(term, text)
                 if not keep_term:
                     cells.pop(self.term, None)
 

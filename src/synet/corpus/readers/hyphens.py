@@ -56,16 +56,18 @@ class _Mender:
                 return True
         return False
 
+    def _is_whole(self, word: str) -> bool:
+        return self._is_nearby(word) or (self._language is not GERMAN and self._language.is_word(word))
+
     def mend(self, gap: re.Match[str]) -> str:
         self._place = gap.start()
         before = self._text[max(0, gap.start() - 40) : gap.start()]
         left, right, ends_line = _LAST_WORD.findall(before)[0], gap[1], "\n" in gap[0]
-        if right in _SUSPENDING and not (ends_line and self._is_nearby(left + right)):
+        if right in _SUSPENDING and not (ends_line and self._is_whole(left + right)):
             joint = "- "
         elif ends_line:
-            joint = (
-                "-" if self._keeps_hyphen(left, right, in_compound=before.endswith("-" + left) or gap[2] == "-") else ""
-            )
+            in_compound = before.endswith("-" + left) or gap[2] == "-"
+            joint = "-" if self._keeps_hyphen(left, right, in_compound=in_compound) else ""
             self._hyphenates |= not joint
         else:
             joint = "" if self._was_one_word(left, right) else "- "
