@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import SynetError, require_extra
 from synet.core.files import StrPath, check_output
+from synet.core.layout import is_project
 from synet.core.progress import note
 from synet.records import Triple
-from synet.store import is_project
 from synet.text.words import fold
 from synet.verifier import adapt_verifier, train_verifier
 from synet.verifier.synet.settings import CHECKPOINT, Schedule, Settings
