@@ -14,6 +14,9 @@ from synet.sets.links import Link
 from synet.sets.merging import MAX_SET_SIZE
 from synet.sets.rules import is_acronym, is_specific, objection
 
+KNOWN_THRESHOLD = 0.72
+"""Chosen on the dev files of known pairs, so that at least nine in ten of the inferred pairs are right in each."""
+ANCHORED_THRESHOLD = 0.5
 _SUGGESTED = 0.35
 RULED_IN = 0.98
 """The nominal probability of what a rule settles."""
@@ -30,7 +33,11 @@ class Verdict(NamedTuple):
 class Linker:
     trees: Trees
     threshold: float
+    """For a merge of known groups."""
+    anchored_threshold: float
+    """For a merge of a known term with its only found sense."""
     found_threshold: float
+    """For any other merge with a found pair."""
     file_allowance: float
 
     def score(self, graph: SenseGraph, couples: Sequence[Couple]) -> np.ndarray:
@@ -66,8 +73,9 @@ class Linker:
         return Verdict(chance, "rejected", f"{bridge} has another sense in each")
 
     def _needed(self, graph: SenseGraph, couple: Couple) -> float:
-        strict = _is_found(graph.links(couple)) and not _is_anchored(graph, couple)
-        return self.found_threshold if strict else self.threshold
+        if not _is_found(graph.links(couple)):
+            return self.threshold
+        return self.anchored_threshold if _is_anchored(graph, couple) else self.found_threshold
 
     def _allowance(self, graph: SenseGraph, couple: Couple) -> float:
         """How far, in log odds, the trees may go beyond the verifier: further if the bridge seems unambiguous."""

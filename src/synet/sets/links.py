@@ -1,6 +1,6 @@
 """Triples by transitivity: where two units share a term, the verifier is asked whether they share its sense."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
@@ -25,9 +25,7 @@ HUB_DEGREE = 12
 """A term in more units than this is a hub. Each of its units meets about this many others, and not all of them."""
 MAX_DEGREE = 300
 """A term in more units than this names no one thing (a placeholder, a category), and is no bridge at all."""
-CROWDED = 4
-"""Two known units whose terms are each in more units than this are not compared. Where a list is so dense, a pair
-that it lacks is seldom missing by chance."""
+_CROWDED = 3
 _TERMS_A_SIDE = 2
 _BRIDGES_A_COUPLE = 2
 _RULED = 3.0  # the log odds that a ruling counts as, beside the verifier's
@@ -89,15 +87,13 @@ def units_by_term(units: Sequence[Unit]) -> dict[str, list[int]]:
 
 def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], str, str, str]]:
     bridges: dict[tuple[int, int], list[str]] = defaultdict(list)
-    by_term = units_by_term(units)
-    crowded = {term for term, holders in by_term.items() if len(holders) > CROWDED}
-    hemmed_in = [not unit.found and crowded.issuperset(unit.terms) for unit in units]
-    for term, holders in by_term.items():
+    tangled = _tangled(units)
+    for term, holders in units_by_term(units).items():
         if len(holders) > MAX_DEGREE:
             note(f"'{term}' is in {len(holders):,} groups, over the limit of {MAX_DEGREE}: none are joined through it.")
             continue
         for couple in _couples(term, holders, units):
-            if not (hemmed_in[couple[0]] and hemmed_in[couple[1]]):
+            if not tangled.issuperset(couple):
                 bridges[couple].append(term)
     for couple, shared in bridges.items():
         first, second = (units[index] for index in couple)
@@ -111,6 +107,18 @@ def _candidates(units: Sequence[Unit]) -> Iterator[tuple[tuple[int, int], str, s
         for left, bridge, right in product(lefts or shared[-1:], shared[:_BRIDGES_A_COUPLE], rights or shared[-1:]):
             if bridge not in (left, right):
                 yield couple, left, bridge, right
+
+
+def _tangled(units: Sequence[Unit]) -> set[int]:
+    """The known units in the dense parts of a list. Two of them are not compared.
+
+    Where terms are paired with many that are paired with many, a pair that is missing is seldom missing by chance.
+    """
+    tangled = {index for index, unit in enumerate(units) if not unit.found}
+    for _ in range(2):
+        degrees = Counter(term for index in tangled for term in units[index].terms)
+        tangled = {index for index in tangled if all(degrees[term] >= _CROWDED for term in units[index].terms)}
+    return tangled
 
 
 def _couples(term: str, holders: list[int], units: Sequence[Unit]) -> list[tuple[int, int]]:

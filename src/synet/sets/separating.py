@@ -7,7 +7,7 @@ from synet.core.errors import SynetError
 from synet.models import shipped
 from synet.records import Pair, SynonymSet
 from synet.sets.graph import SenseGraph
-from synet.sets.linker import Linker, allowance_for
+from synet.sets.linker import ANCHORED_THRESHOLD, KNOWN_THRESHOLD, Linker, allowance_for
 from synet.sets.links import judge_links
 from synet.sets.merging import merge_senses
 from synet.sets.results import fill_gaps, make_pairs, make_sets
@@ -30,23 +30,24 @@ def separate_senses(
     found: Sequence[Pair] = (),
     corpus: "Corpus | None" = None,
     verifier: Verifier,
-    threshold: float = 0.5,
+    threshold: float | None = None,
     found_threshold: float = 0.7,
 ) -> Senses:
     """Merge the groups and pairs that share a term in the same sense, and keep the others apart.
 
     `groups` are the user's own: none is split or dropped, and two with different concepts never merge. `found` pairs
-    bring the sentences that they were found in. A merge needs the probability `threshold`, or `found_threshold` if a
-    found pair is one of its sides, unless that pair gives a known term its only sense in the corpus.
+    bring the sentences that they were found in. Every merge needs the probability `threshold`, if that is given.
+    One with a found pair also needs `found_threshold`, unless the pair gives a known term its only sense in the corpus.
     """
-    if not (0 < threshold <= 1 and 0 < found_threshold <= 1):
+    known, anchored = (KNOWN_THRESHOLD, ANCHORED_THRESHOLD) if threshold is None else (threshold, threshold)
+    if not (0 < known <= 1 and 0 < found_threshold <= 1):
         raise SynetError("A threshold is a probability. Give a number above 0, and at most 1.")
     units = gather_units(groups, found)
     links = judge_links(units, found, corpus, verifier)
     model, encoder = shipped("linker"), getattr(verifier, "encoder", None)
     graph = SenseGraph(units, links, corpus, encoder if encoder and model.manifest.fits(encoder.probe) else None)
     allowance = allowance_for(len(groups) if getattr(verifier, "knows_language", True) else 0)
-    linker = Linker(model.trees, threshold, max(threshold, found_threshold), allowance)
+    linker = Linker(model.trees, known, anchored, max(anchored, found_threshold), allowance)
     chances = merge_senses(graph, linker.score, linker.permit)
     sets = list(make_sets(graph, units))
     verdicts = [(link, linker.verdict(graph, link, chances[link.units])) for link in links]
