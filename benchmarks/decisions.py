@@ -6,7 +6,6 @@ sample of the two-step candidates of the test pairs, which are right if a test g
 thrown away.
 """
 
-import json
 import math
 import random
 import shutil
@@ -17,12 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from recipes import DATA, RUNS
-from synet.core.files import open_text
-from synet.corpus import Corpus, build_corpus
-from synet.encoder import default_encoder
+from recipes import DATA, RUNS, corpora
+from recipes.verifier import data
+from synet.corpus import Corpus
 from synet.evaluation.verifying import score_verifier
-from synet.formats import read_synonyms
 from synet.pipeline.jobs import expand
 from synet.project import Project
 from synet.records import Triple
@@ -38,14 +35,13 @@ CANDIDATES = 3000
 
 
 def gold_pairs(split: str) -> set[frozenset[str]]:
-    with open_text(TRIPLES / "wordnet-groups.jsonl.xz") as stream:
-        groups = [group["terms"] for group in map(json.loads, stream) if group["split"] == split]
+    groups = data.groups("wordnet", split)
     return {frozenset(map(fold, pair)) for terms in groups for pair in combinations(terms, 2)}
 
 
 def sample_candidates(corpus: Corpus) -> list[Triple]:
     neighbours = defaultdict(list)
-    for first, second in (pair.terms for pair in read_synonyms(TRIPLES / "wordnet-test-pairs.tsv").sets):
+    for first, second in data.known_pairs("wordnet", "test"):
         neighbours[first].append(second)
         neighbours[second].append(first)
     gold = gold_pairs("test")
@@ -71,11 +67,11 @@ def simulate_decisions(project: Project, count: int) -> None:
 
 def main() -> None:
     shutil.rmtree(FOLDER / "project", ignore_errors=True)
-    corpus = build_corpus(DATA / "wikipedia", RUNS / "network" / "english" / "corpus")
+    corpus = corpora.corpus("wiki")
     project = expand(TRIPLES / "wordnet-dev-pairs.tsv", FOLDER / "project", corpus=corpus)
     test = sample_candidates(corpus)
     labels = np.array([triple.label for triple in test])
-    encoder = default_encoder("en", cache=FOLDER / "encoder")
+    encoder = corpora.encoder("en")
     if not (FOLDER / "wikidata" / "model.json").exists():
         train(TRIPLES / "wikidata-train.jsonl.xz", FOLDER / "wikidata", dev=TRIPLES / "wikidata-dev.jsonl.xz")
     bases = {"shipped": None, "trained on Wikidata alone": FOLDER / "wikidata"}

@@ -1,46 +1,47 @@
-"""The corpora of these benchmarks, taken through the stages once. A stopped run goes on at its last finished stage."""
+"""The corpora that models learn from, each taken through the stages once. Delete one's folder to have it built anew."""
 
-import os
-import shutil
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from recipes import DATA, RUNS
-from synet.corpus import TermStream, build_corpus, build_stream, read_documents
-from synet.encoder import default_encoder
+from recipes import DATA, ENCODER_CACHE, RUNS, moedict
+from synet.corpus import Corpus, TermStream, build_corpus, build_stream, read_documents
+from synet.encoder import Encoder, default_encoder
 from synet.vectors import Vectors, train_vectors
 from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.ranker.evidence import Evidence, assemble_evidence, gather_evidence
-from synet.vectors.ranker.model import load_model
 from synet.vectors.ranker.ranking import Ranking
 
-FOLDER = RUNS / "vectors"
-WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
+FOLDER = RUNS / "corpora"
 RATINGS = DATA / "similarity"
+_WIKIPEDIA = DATA / "wikipedia"
+SOURCES = {
+    "wiki": lambda: _WIKIPEDIA,
+    "wiki-shard": lambda: _WIKIPEDIA / "core-00.txt.xz",
+    "wiki-pages": lambda: (document.text for document in islice(read_documents(_WIKIPEDIA / "core-01.txt.xz"), 250)),
+    "postgres": lambda: Path("/usr/share/doc/postgresql-doc-15/html"),
+    "moedict": lambda: moedict.documents(moedict.read_senses()),
+}
 
 
-def sources(name: str):
-    if name == "wiki":
-        return DATA / "wikipedia"
-    if name == "wiki-shard":
-        return DATA / "wikipedia" / "core-00.txt.xz"
-    if name == "wiki-pages":
-        return (document.text for document in islice(read_documents(DATA / "wikipedia" / "core-01.txt.xz"), 250))
-    if name == "postgres":
-        return Path("/usr/share/doc/postgresql-doc-15/html")
-    from recipes.chinese_triples import documents, read_senses
-
-    return documents(read_senses())
+@cache
+def encoder(language: str) -> Encoder:
+    return default_encoder(language, cache=ENCODER_CACHE)
 
 
 def derived(name: str) -> Path:
     return FOLDER / name / "derived"
 
 
+@cache
+def corpus(name: str) -> Corpus:
+    folder = derived(name) / "corpus"
+    return Corpus(folder) if (folder / "corpus.json").exists() else build_corpus(SOURCES[name](), folder)
+
+
 def stream(name: str) -> TermStream:
     if not (derived(name) / "stream" / "stream.json").exists():
-        build_stream(build_corpus(sources(name), derived(name) / "corpus"), derived(name) / "stream")
-        shutil.rmtree(derived(name) / "corpus")
+        build_stream(corpus(name), derived(name) / "stream")
     return TermStream(derived(name) / "stream")
 
 
@@ -54,7 +55,7 @@ def vectors(name: str) -> tuple[Vectors, Neighbours]:
 def evidence(name: str) -> Evidence:
     folder, (space, neighbours) = derived(name) / "ranking", vectors(name)
     if not (folder / "joins.npy").exists():
-        gather_evidence(space, neighbours, stream(name), default_encoder(space.language)).save(folder)
+        gather_evidence(space, neighbours, stream(name), encoder(space.language)).save(folder)
     return Evidence.load(folder, space, neighbours)
 
 
@@ -63,9 +64,7 @@ def without_encoder(name: str) -> Evidence:
     return assemble_evidence(full.vectors, full.neighbours, stream(name), None, full.place)
 
 
-def ranked_project(name: str) -> Path:
-    """A folder that `Similar.open` takes, ranked by the model that ships now."""
-    found, summary = evidence(name), derived(name) / "ranking" / "ranking.json"
-    if not summary.exists() or load_model(found.vectors.language).digest not in summary.read_text():
-        Ranking(found, default_encoder(found.vectors.language).name).save(summary.parent)
-    return FOLDER / name
+def ranking(name: str) -> Ranking:
+    """By the ranker that ships now."""
+    found = evidence(name)
+    return Ranking(found, encoder(found.vectors.language))

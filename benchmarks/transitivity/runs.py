@@ -10,13 +10,13 @@ import torch
 from safetensors.torch import load_file, save
 
 from benchmarks.transitivity.baselines import Concatenation, SynonymNet, SynSetMine, WordVectors
-from recipes import DATA, RUNS, chinese_triples
+from recipes import DATA, RUNS, corpora
+from recipes.verifier.data import chinese_dataset
 from synet.core.files import write_atomically
 from synet.core.keys import digest
 from synet.core.progress import note
-from synet.corpus import Corpus, build_corpus, build_stream
 from synet.records import Triple
-from synet.vectors import Vectors, train_vectors
+from synet.vectors import Vectors
 from synet.verifier.synet.bilstm import BiLstmEncoder
 from synet.verifier.synet.epochs import best_epoch, fit, predict
 from synet.verifier.synet.examples import Examples
@@ -66,9 +66,7 @@ class Task:
         self.name, self.device, self.chinese = name, device, name != "english"
         if self.chinese:
             variant = name.removeprefix("chinese-")
-            if not (chinese_triples.FOLDER / variant / "groups.jsonl").exists():
-                chinese_triples.main()
-            self.files = {variant: str(chinese_triples.FOLDER / variant / "{}.jsonl")}
+            self.files = {variant: str(chinese_dataset(variant) / "{}.jsonl")}
         else:
             self.files = {
                 source: str(DATA / "triples" / f"{source}-{{}}.jsonl.xz") for source in ("wikidata", "wordnet")
@@ -87,11 +85,7 @@ class Task:
 
     @cached_property
     def vectors(self) -> Vectors:
-        folder = FOLDER / ("chinese" if self.chinese else "english")
-        if not (folder / "vectors" / "terms.json").exists():
-            corpus = Corpus(folder / "corpus") if self.chinese else build_corpus(DATA / "wikipedia", folder / "corpus")
-            train_vectors(build_stream(corpus, folder / "stream"), folder / "vectors")
-        return Vectors.load(folder / "vectors")
+        return corpora.vectors("moedict" if self.chinese else "wiki")[0]
 
     def result(self, row: Row, seed: int, schedule: Schedule = SCHEDULE) -> Result:
         """Train a row, unless that has been done."""

@@ -10,16 +10,17 @@ from functools import cache
 import numpy as np
 
 from benchmarks.vectors.glove import train_glove
-from recipes import ROOT, corpora
+from recipes import ROOT, WORDNET, corpora
 from synet.evaluation.ranking import Gold, bootstrap, score_lists, summarise
 from synet.evaluation.ratings import in_vocabulary, read_ratings, spearman
 from synet.evaluation.study import write_study
 from synet.formats.dumps import read_synsets
-from synet.text.speech import NOUN, parts_of_speech
+from synet.text.languages import ENGLISH
+from synet.text.speech import NOUN
 from synet.vectors import Vectors
+from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import find_neighbours
 from synet.vectors.neighbours.intimacy import Intimacy
-from synet.vectors.similar import Similar
 from synet.vectors.space import plain
 
 FOLDER = corpora.FOLDER / "ibw"
@@ -34,7 +35,7 @@ RATED = {
 
 @cache
 def gold() -> Gold:
-    return Gold.read(corpora.WORDNET)
+    return Gold.read(WORDNET)
 
 
 @cache
@@ -84,7 +85,7 @@ def table_vii() -> str:
 def wordnet_closeness():
     """1 / (1 + the fewest steps between two words' synsets, up through hypernyms or similar adjectives)."""
     senses, above = {}, {}
-    for group, pointers in read_synsets(corpora.WORDNET):
+    for group, pointers in read_synsets(WORDNET):
         above[group.concept] = [pointer.concept for pointer in pointers if pointer.symbol in ("@", "@i", "&")]
         for term in group.terms:
             senses.setdefault(plain(term), []).append(group.concept)
@@ -160,7 +161,7 @@ def examples() -> str:
 
 def sheet() -> str:
     frequent = gold().queries(skipgram().vectors.terms)
-    words = [word for word in frequent if len(word) > 3 and parts_of_speech(word, "en") == NOUN][:103]
+    words = [word for word in frequent if len(word) > 3 and ENGLISH.parts_of_speech(word) == NOUN][:103]
     rows = write_study(compared_lists(words), FOLDER / "sheet.csv", force=True)
     return f"{FOLDER / 'sheet.csv'} has {rows:,} pairs for {len(words)} words.\n"
 

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks.vectors.ibw import markdown
-from recipes import DATA, corpora
-from recipes.ranker.labels import dictionary_relations
-from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking, partners
+from recipes import corpora
+from recipes.ranker.build import gold_for, similar_in
+from synet.evaluation.ranking import Gold, bootstrap, evaluate_ranking
 from synet.evaluation.ratings import evaluate_ratings, read_ratings, spearman
+from synet.vectors.lookup import Similar
 from synet.vectors.ranker import Ranking
-from synet.vectors.similar import Similar
 from synet.vectors.space import plain
 
 METHODS = "cosine", "intimacy", "learned"
@@ -28,7 +28,10 @@ def ratings_table(similar: Similar, files: list[str]) -> str:
     for file in files:
         rated = read_ratings(corpora.RATINGS / f"{file}.txt")
         found = evaluate_ratings(similar, rated, METHODS)
-        scores, ratings = similar.score(pair[:2] for pair in rated), np.array([pair.rating for pair in rated])
+        scores, ratings = (
+            similar.score((pair[:2] for pair in rated), method="learned"),
+            np.array([pair.rating for pair in rated]),
+        )
         covered = f"{found[0]['covered']} of {len(rated)}"
         rows.append([file, covered, *(row["spearman"] for row in found), bootstrap(spearman, scores, ratings)])
     return markdown(rows)
@@ -37,7 +40,7 @@ def ratings_table(similar: Similar, files: list[str]) -> str:
 def calibration_table(similar: Similar, gold: Gold) -> str:
     """How many of the test words' first ten terms are in the gold, by the probability that they were given."""
     queries = gold.queries(similar.vectors.terms, "test")
-    answers = similar.lookup(queries)
+    answers = similar.lookup(queries, method="learned")
     pairs = [(match.score, plain(match.term) in queries[one.term]) for one in answers for match in one.similar]
     scores, listed = np.array(pairs).T
     rows = [["probability", "pairs", "mean", "in the gold"]]
@@ -60,17 +63,14 @@ def main() -> None:
     parser.add_argument("--sample", action="store_true", help="print suggestions to label instead")
     parser.add_argument("--no-encoder", action="store_true")
     options = parser.parse_args()
-    similar = Similar.open(corpora.ranked_project(options.corpus))
+    similar = similar_in(options.corpus)
     if options.no_encoder:
         similar.ranking = Ranking(corpora.without_encoder(options.corpus), None)
     if options.sample:
         print(blind_sample(similar.ranking))
         return
-    if options.corpus == "moedict":
-        gold = Gold(*map(partners, dictionary_relations(DATA / "chinese" / "moedict.jsonl.xz").values()))
-        files = ["zh-cos960", "zh-wordsim297"]
-    else:
-        gold, files = Gold.read(corpora.WORDNET), ["simlex999", "simverb3500"]
+    gold = gold_for(options.corpus)
+    files = ["zh-cos960", "zh-wordsim297"] if options.corpus == "moedict" else ["simlex999", "simverb3500"]
     print(ranking_table(similar, gold), ratings_table(similar, files), calibration_table(similar, gold), sep="\n")
 
 

@@ -19,11 +19,11 @@ from synet.core.threads import thread_count
 from synet.corpus import build_corpus, build_stream
 from synet.evaluation.ratings import evaluate_ratings
 from synet.vectors import Vectors, read_vectors, write_vectors
+from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import TOP, find_neighbours
 from synet.vectors.neighbours.approximate import search_approximately
 from synet.vectors.neighbours.exact import search_exactly
 from synet.vectors.neighbours.intimacy import Intimacy
-from synet.vectors.similar import Similar
 from synet.vectors.space import unit_rows
 
 

@@ -10,12 +10,6 @@ from chinese_whispers import chinese_whispers
 Groups = Iterable[Sequence[str]]
 
 
-def components(groups: Groups) -> list[list[str]]:
-    """Transitivity without a doubt."""
-    graph = nx.Graph((group[0], term) for group in groups for term in group)
-    return [sorted(component) for component in nx.connected_components(graph)]
-
-
 def two_steps(pairs: Groups) -> list[tuple[str, str]]:
     """Every two terms that share a neighbour."""
     graph = nx.Graph(map(tuple, pairs))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from opencc import OpenCC
 
+from recipes import ENCODER_CACHE
 from recipes.verifier import data
 from synet.evaluation.verifying import cut_support, score_verifier, shortcut_probabilities
 from synet.records import Triple
@@ -37,20 +38,21 @@ def simplified(triples: list[Triple]) -> list[Triple]:
 
 def main(split: str = "test", *languages: str) -> None:
     for language in languages or data.SOURCES:
-        full, plain = (load_verifier(language=language, encoder=name, cache=data.CACHE) for name in (None, "none"))
+        opened = (load_verifier(language=language, encoder=name, cache=ENCODER_CACHE) for name in ("none", None))
+        verifiers = {verifier.name: verifier for verifier in opened}
         for source in data.SOURCES[language]:
             triples = data.triples(source, split)
             train = data.triples_in("en", "train") if language == "en" else data.triples(source, "train")
             print(f"\n| {source}, {len(triples):,} | accuracy | precision | recall | F1 | AUC | calibration error |")
             report("shortcuts only", triples, shortcut_probabilities(train, triples))
-            for name, verifier in ((language, full), (f"{language}-plain", plain)):
+            for name, verifier in verifiers.items():
                 report(name, triples, verifier.judge(triples))
                 report(f"{name}, one sentence", triples, verifier.judge(cut_support(triples, 1)))
                 report(f"{name}, no support", triples, verifier.judge(cut_support(triples, 0)))
                 if language == "zh":
                     report(f"{name}, simplified script", triples, verifier.judge(simplified(triples)))
             skewed = [t for t in triples if not t.label] + [t for t in triples if t.label][::4]
-            report(f"{language}, one in five right, prior 0.2", skewed, judge(skewed, full, prior=0.2))
+            report(f"{name}, one in five right, prior 0.2", skewed, judge(skewed, verifier, prior=0.2))
 
 
 if __name__ == "__main__":

@@ -1,25 +1,24 @@
-"""Rebuild a shipped ranker: `python -m recipes.ranker.build en` (or `zh`). It needs the extra `torch`."""
+"""The rankers for English and Chinese."""
 
-import argparse
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 
 import numpy as np
 
-from recipes import DATA, corpora
+from recipes import DATA, WORDNET, corpora, moedict
 from recipes.ranker.labels import Labels, dictionary_relations, wordnet_relations
-from recipes.ranker.trees import FOLDS, View, draw_examples, train_heads, train_trees
+from recipes.ranker.trees import View, draw_examples, train_heads, train_trees
 from synet.core.files import open_text
-from synet.core.progress import show_progress
-from synet.encoder import default_encoder
+from synet.evaluation.ranking import Gold, evaluate_ranking, partners
 from synet.evaluation.ratings import read_ratings
+from synet.models import SHIPPED, Manifest, Model
 from synet.vectors import Vectors
+from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import find_neighbours
 from synet.vectors.ranker.evidence import Evidence, assemble_evidence
 from synet.vectors.ranker.head import RelationHead
-from synet.vectors.ranker.model import MODELS, save_model
-from synet.vectors.space import save_arrays
 
 
 def rated_pairs() -> list[tuple[str, str]]:
@@ -28,7 +27,7 @@ def rated_pairs() -> list[tuple[str, str]]:
 
 
 def english_labels() -> Labels:
-    relations = wordnet_relations(corpora.WORDNET)
+    relations = wordnet_relations(WORDNET)
     with open_text(DATA / "triples" / "wikidata-groups.jsonl.xz") as lines:
         aliases = [group["terms"] for group in map(json.loads, lines) if group["split"] == "train"]
     relations["synonym"] = chain(relations["synonym"], *(combinations(terms, 2) for terms in aliases))
@@ -36,10 +35,8 @@ def english_labels() -> Labels:
 
 
 def chinese_labels() -> Labels:
-    from recipes.chinese_triples import alias_groups, read_senses
-
-    relations = dictionary_relations(DATA / "chinese" / "moedict.jsonl.xz")
-    aliases = (combinations(group.terms, 2) for group in alias_groups(read_senses()))
+    relations = dictionary_relations(moedict.FILE)
+    aliases = (combinations(group.terms, 2) for group in moedict.alias_groups(moedict.read_senses()))
     relations["synonym"] = chain(relations["synonym"], *aliases)
     return Labels.of(relations, rated_pairs())
 
@@ -72,30 +69,42 @@ def chinese_views() -> list[View]:
     ]
 
 
-def english_heads(labels: Labels) -> list[dict[str, np.ndarray]]:
-    """The relation heads, which are kept so that a stopped run need not train them again."""
-    folders = [corpora.FOLDER / "heads" / str(fold) for fold in range(FOLDS + 1)]
-    if not (folders[-1] / "relation_bias.npy").exists():
-        heads = train_heads(corpora.evidence("wiki"), labels, default_encoder("en"))
-        for folder, head in zip(folders, heads, strict=True):
-            save_arrays(folder, **head)
-    return [{file.stem: np.load(file) for file in sorted(folder.glob("*.npy"))} for folder in folders]
+def gold_for(corpus: str) -> Gold:
+    if corpus == "moedict":
+        return Gold(*map(partners, dictionary_relations(moedict.FILE).values()))
+    return Gold.read(WORDNET)
+
+
+def similar_in(corpus: str) -> Similar:
+    similar = Similar(*corpora.vectors(corpus))
+    similar.ranking = corpora.ranking(corpus)
+    return similar
+
+
+def rebuild(
+    corpus: str,
+    labels: Labels,
+    views: Sequence[View],
+    heads: Sequence[dict[str, np.ndarray]],
+    *,
+    rounds: int,
+    data: list[str],
+) -> None:
+    """`heads` is what `train_heads` gives, or empty. The model is scored on the test words of `corpus`."""
+    language = views[0].evidence.vectors.language
+    fold_heads = [RelationHead(weights) for weights in heads[:-1]]
+    trees = train_trees([part for view in views for part in draw_examples(view, labels, fold_heads)], rounds)
+    manifest = Manifest(language=language, data=data).with_encoder(corpora.encoder(language))
+    model, folder = Model(manifest, trees, heads[-1] if heads else {}), SHIPPED / f"ranker-{language}"
+    model.save(folder)
+    scores = evaluate_ranking(similar_in(corpus), gold_for(corpus), ["learned"], split="test")[-1]
+    figures = {f"{corpus}, test words: {name}": round(scores[name].value, 3) for name in ("p_at_1", "f_10")}
+    replace(model, manifest=replace(manifest, figures=figures)).save(folder)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("language", choices=["en", "zh"])
-    language = parser.parse_args().language
-    if language == "en":
-        labels, views, rounds = english_labels(), english_views(), 400
-        *fold_heads, head = english_heads(labels)
-    else:
-        labels, views, rounds, fold_heads, head = chinese_labels(), chinese_views(), 200, [], None
-    heads = [RelationHead(weights) for weights in fold_heads]
-    examples = [part for view in views for part in draw_examples(view, labels, heads)]
-    save_model(MODELS / language, train_trees(examples, rounds), head, default_encoder(language).name)
-
-
-if __name__ == "__main__":
-    with show_progress():
-        main()
+    labels = english_labels()
+    heads = train_heads(corpora.evidence("wiki"), labels, corpora.encoder("en"))
+    data = ["WordNet 3.0's relations", "Wikidata's aliases (train)", "English Wikipedia's text"]
+    rebuild("wiki", labels, english_views(), heads, rounds=400, data=data)
+    rebuild("moedict", chinese_labels(), chinese_views(), [], rounds=200, data=[moedict.CREDIT])

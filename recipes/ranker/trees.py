@@ -3,16 +3,17 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from recipes.ranker.labels import Labels, is_held_out
 from synet.core.progress import note
-from synet.core.threads import thread_count
+from synet.models import Trees
+from synet.models.columns import Columns, join
 from synet.text.words import lemma
 from synet.vectors.ranker.evidence import Evidence
-from synet.vectors.ranker.features import Guests, candidates, feature_matrix, pair_features
+from synet.vectors.ranker.features import Guests, candidates, pair_features
 from synet.vectors.ranker.head import RELATIONS, RelationHead
 from synet.vectors.space import plain
 
@@ -26,6 +27,14 @@ _ANTONYM_WEIGHT = 10
 _NEAR_RANKS, _FAR_SHARE = 8, 0.15
 """Unrelated pairs beyond these first neighbours are thinned out to this share, and weigh more in return."""
 _GUEST_SHARE = 0.1
+_SETTINGS = {
+    "num_leaves": 48,
+    "min_data_in_leaf": 80,
+    "feature_fraction": 0.3,
+    "extra_trees": False,
+    "lambda_l2": 30,
+    "max_bin": 127,
+}
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,7 @@ class View:
 class Examples:
     """Pairs for the trees."""
 
-    features: dict[str, np.ndarray]
+    features: Columns
     relations: np.ndarray
     weights: np.ndarray
 
@@ -113,26 +122,9 @@ def _draw_queries(view: View, labels: Labels, terms: list[str], random: np.rando
     return with_synonym + [row for row in rows if terms[row] not in listed][: view.unlisted]
 
 
-def train_trees(examples: Sequence[Examples], rounds: int) -> Any:
-    """A LightGBM booster that tells synonyms from all other candidates."""
-    import lightgbm
-
-    names = sorted({name for part in examples for name in part.features})
-    matrix = np.concatenate([feature_matrix(part.features, names) for part in examples])
+def train_trees(examples: Sequence[Examples], rounds: int) -> Trees:
+    """Trees that tell synonyms from all other candidates."""
     synonym = np.concatenate([part.relations for part in examples]) == _SYNONYM
     weights = np.concatenate([part.weights for part in examples])
-    note(f"Training on {len(matrix):,} pairs, of which {synonym.sum():,} are synonyms.")
-    settings = {
-        "objective": "binary",
-        "learning_rate": 0.06,
-        "num_leaves": 48,
-        "min_data_in_leaf": 80,
-        "feature_fraction": 0.3,
-        "lambda_l2": 30,
-        "max_bin": 127,
-        "deterministic": True,
-        "force_col_wise": True,
-        "num_threads": thread_count(),
-        "verbose": -1,
-    }
-    return lightgbm.train(settings, lightgbm.Dataset(matrix, synonym, weight=weights, feature_name=names), rounds)
+    note(f"Training on {len(synonym):,} pairs, of which {synonym.sum():,} are synonyms.")
+    return Trees.fit(join([part.features for part in examples]), synonym, weights, rounds=rounds, **_SETTINGS)

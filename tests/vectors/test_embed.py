@@ -3,7 +3,7 @@ import pytest
 
 from synet.core.simd import padded
 from synet.vectors import TooLittleText, embed, read_vectors, train_vectors
-from synet.vectors.similar import Similar
+from synet.vectors.lookup import Similar
 from synet.vectors.skipgram import _train_sentences
 
 

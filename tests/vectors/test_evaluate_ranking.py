@@ -12,7 +12,7 @@ from synet.evaluation.ratings import RatedPair, in_vocabulary, read_ratings, spe
 from synet.evaluation.study import key_path, summarise_study, write_study
 from synet.formats.sheets import read_sheet, write_sheet
 from synet.vectors import Vectors
-from synet.vectors.similar import Similar
+from synet.vectors.lookup import Similar
 
 
 def test_figures_on_a_case_worked_by_hand():

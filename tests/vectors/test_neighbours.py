@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from synet.core import simd
 from synet.vectors import Vectors, write_vectors
+from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import find_neighbours, gpu
+from synet.vectors.neighbours.clustered import search_clusters
 from synet.vectors.neighbours.intimacy import Intimacy
-from synet.vectors.similar import Similar
 
 
 def assert_as_a_full_sort(vectors, ids, scores):
@@ -140,3 +141,17 @@ def test_the_search_for_a_gpu_matches_a_full_sort(clustered, monkeypatch, device
     monkeypatch.setattr(gpu, "_TILE_SCORES", 70_000)
     vectors = clustered(500, 50)
     assert_as_a_full_sort(vectors, *gpu.search_on_device(vectors.unit, 20, device))
+
+
+def test_a_search_by_clusters_finds_most_of_the_nearest(clustered):
+    vectors = clustered(6000, 24)
+    ids, scores = search_clusters(vectors.unit, 10)
+    exact = find_neighbours(vectors, top=10).ids
+    assert (ids[:, :, None] == exact[:, None]).any(axis=1).mean() > 0.9
+    np.testing.assert_allclose(scores, np.vecdot(vectors.unit[:, None], vectors.unit[ids]), atol=1e-5)
+    assert (np.diff(scores) <= 0).all() and (ids != np.arange(6000)[:, None]).all()
+
+
+def test_a_search_by_clusters_fills_lists_that_are_longer_than_its_clusters(clustered):
+    ids, _ = search_clusters(clustered(5000, 4).unit, 1200)
+    assert ids.min() == 0 and len(set(ids[0].tolist())) == 1200

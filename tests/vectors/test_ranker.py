@@ -4,22 +4,20 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from rapidfuzz.distance import Levenshtein
 
 from recipes.ranker.labels import Labels
+from recipes.ranker.trees import View, draw_examples, train_trees
 from synet.core.errors import SynetError
 from synet.corpus import build_corpus, build_stream
 from synet.evaluation.ranking import is_test_word
-from synet.models import SHIPPED
+from synet.models import SHIPPED, shipped
 from synet.vectors import Vectors
+from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.ranker import Ranking, build_ranking
 from synet.vectors.ranker.head import RelationHead
-from synet.vectors.ranker.spelling import spelling_candidates, spelling_features
+from synet.vectors.ranker.lookalikes import lookalikes
 from synet.vectors.ranker.usage import count_joins
-from synet.vectors.similar import Similar
 
 
 @pytest.fixture(scope="module")
@@ -101,15 +99,9 @@ def test_joins_match_a_plain_count(stream, ranking):
     assert (counted == np.take_along_axis(expected, lists[:, :, None], 1)).all()
 
 
-@given(st.text("abcé鸟", max_size=12), st.text("abcé鸟", max_size=12))
-def test_edits_are_levenshteins(first, second):
-    features = spelling_features([first, second], "und", np.array([0]), np.array([1]))
-    assert features["edits"] == Levenshtein.distance(first, second)
-
-
 def test_spellings_and_initials_are_candidates():
     terms = ["organisation", "WAL", "organization", "write-ahead log", "orchestra"]
-    assert {frozenset(pair) for pair in spelling_candidates(terms)} == {frozenset([0, 2]), frozenset([1, 3])}
+    assert {frozenset(pair) for pair in lookalikes(terms)} == {frozenset([0, 2]), frozenset([1, 3])}
 
 
 def test_nothing_is_learned_from_test_words_or_rated_pairs():
@@ -118,6 +110,17 @@ def test_nothing_is_learned_from_test_words_or_rated_pairs():
     labels = Labels.of({"synonym": [(a, b), (a, held), (a, f"{b} {held}"), (a.upper(), c)]}, rated=[(c, a)])
     assert list(labels.relations.values()) == ["synonym"]
     assert [labels.relation(a, other) for other in (b, held, f"{held}s", c)] == ["synonym", None, None, None]
+
+
+def test_trees_can_be_trained_on_the_features_that_the_shipped_ones_read(ranking):
+    pytest.importorskip("lightgbm")
+    vocabulary = ranking.evidence.vectors.terms
+    labels = Labels.of({"synonym": [(a, b) for a, b in product(vocabulary, repeat=2) if a[0] == b[0]]}, rated=[])
+    examples = draw_examples(View(ranking.evidence, 100, 100), labels, heads=[])
+    trees = train_trees(examples, rounds=30)
+    assert set(trees.names) == set(shipped("ranker-en").manifest.features)
+    odds, synonym = trees.log_odds(examples[0].features), examples[0].relations == 1
+    assert odds[synonym].mean() > odds[~synonym].mean() + 1
 
 
 def test_the_head_learns_relations():

@@ -14,7 +14,7 @@ from synet.core.errors import InputError
 from synet.core.progress import note
 
 if TYPE_CHECKING:
-    from synet.vectors.similar import Method, Similar
+    from synet.vectors.lookup import Method, Similar
 
 app = typer.Typer()
 
@@ -47,7 +47,7 @@ def ranking(
 ) -> None:
     """Score lists of similar terms against a thesaurus: P@1, F(10) and F(20), with 95% intervals."""
     from synet.evaluation.ranking import Gold, evaluate_ranking
-    from synet.vectors.similar import Similar
+    from synet.vectors.lookup import Similar
 
     similar = Similar.open(source, language=language, encoding=encoding, n=n)
     _print_rows(
@@ -67,7 +67,7 @@ def ratings(
 ) -> None:
     """Correlate pair scores with human ratings: Spearman's rho over the pairs that have vectors."""
     from synet.evaluation.ratings import evaluate_ratings, read_ratings
-    from synet.vectors.similar import Similar
+    from synet.vectors.lookup import Similar
 
     similar = Similar.open(source, language=language, encoding=encoding, n=n)
     chosen = _chosen(methods, similar)
@@ -89,7 +89,7 @@ def sheet(
     """Write a sheet on which people mark the methods' terms blind, and its key."""
     from synet.evaluation.ranking import Gold
     from synet.evaluation.study import key_path, write_study
-    from synet.vectors.similar import Similar
+    from synet.vectors.lookup import Similar
     from synet.vectors.space import plain
 
     wanted, lists = read_lines(words, encoding), {}

@@ -106,8 +106,8 @@ def similar(
     json: Json = False,
 ) -> None:
     """List the terms most like the given ones."""
+    from synet.vectors.lookup import Similar
     from synet.vectors.neighbours.intimacy import Intimacy
-    from synet.vectors.similar import Similar
 
     wanted = [term for given in terms for term in (read_lines(given, encoding) if given == "-" else [given])]
     if not wanted:

@@ -12,7 +12,7 @@ import numpy as np
 
 from synet.core.errors import SynetError
 from synet.core.memory import collecting_seldom
-from synet.vectors.similar import Method, Similar
+from synet.vectors.lookup import Method, Similar
 from synet.vectors.space import plain
 
 Split = Literal["all", "train", "test"]

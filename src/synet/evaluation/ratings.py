@@ -12,7 +12,7 @@ from synet.core.files import StrPath
 from synet.evaluation.ranking import Estimate, bootstrap
 from synet.formats.sheets import read_sheet
 from synet.text.words import fold
-from synet.vectors.similar import Method, Similar
+from synet.vectors.lookup import Method, Similar
 
 
 class RatedPair(NamedTuple):

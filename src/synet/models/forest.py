@@ -105,6 +105,7 @@ def _add_up(forest: Forest, table: np.ndarray, first: int, end: int, sums: np.nd
                 for row in range(size):
                     value, place = table[feature, offset + row], places[row]
                     child = left if (value <= threshold) | (takes_nan & (value != value)) else right
-                    places[row] = place + (child - place) * np.int32(place == here)
+                    # As unsigned numbers places only grow. An `if` would compile to a slow masked store.
+                    places[row] = max(np.uint32(place), np.uint32(child if place == here else here))
             for row in range(size):
                 sums[offset + row] += leaves[np.uint32(~places[row])]

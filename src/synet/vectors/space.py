@@ -1,6 +1,7 @@
 """Terms with their vectors."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from synet.core.files import StrPath, write_atomically
-from synet.text.words import fold, has_han, simplify
+from synet.text.languages import LANGUAGES, language_by_script
+from synet.text.words import fold, simplify
+
+_TELLING_WORDS = 5
 
 
 def save_arrays(folder: StrPath, **arrays: np.ndarray) -> None:
@@ -33,6 +37,11 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
 def plain(term: str) -> str:
     """A term in one case and one Chinese script, with a space for each `_`."""
     return " ".join((term.lower() if term.isascii() else simplify(fold(term))).replace("_", " ").split())
+
+
+def plain_words(term: str) -> list[str]:
+    """The runs of letters and digits in a term's `plain` form."""
+    return re.findall(r"[^\W_]+", plain(term))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,8 +90,10 @@ class Vectors:
 
 
 def guess_language(terms: list[str]) -> str:
-    """The language of a vectors file, which does not state it: Chinese, English, or `und` for any other."""
+    """The language of a vectors file, which does not state it, by its script or its commonest words; else `und`."""
     frequent = terms[:2000]
-    if sum(map(has_han, frequent)) > len(frequent) / 2:
-        return "zh"
-    return "en" if len({"the", "of", "and", "with", "that", "is"} & set(map(fold, frequent))) >= 3 else "und"
+    if not (by_script := language_by_script(frequent)).spaced:
+        return by_script.code
+    words = set(map(fold, frequent[:100]))
+    hits, code = max((len(language.function_words & words), code) for code, language in LANGUAGES.items())
+    return code if hits >= _TELLING_WORDS else "und"

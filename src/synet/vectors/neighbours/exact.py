@@ -62,15 +62,25 @@ def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.nda
 
 
 def _search_block(search: Search, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
-    heaps = np.zeros((len(rows), top + 1), np.int64)
-    heaps[:, top] = np.iinfo(np.int64).max
+    heaps = empty_heaps(len(rows), top)
     search(rows.astype(np.int64), heaps)
-    keys = np.sort(heaps[:, :top])[:, ::-1]
+    return read_heaps(heaps)
+
+
+def empty_heaps(count: int, top: int) -> np.ndarray:
+    heaps = np.zeros((count, top + 1), np.int64)
+    heaps[:, top] = np.iinfo(np.int64).max
+    return heaps
+
+
+def read_heaps(heaps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each heap's ids and scores, best first. A place that was never filled has the id -1."""
+    keys = np.sort(heaps[:, :-1])[:, ::-1]
     return ~keys.astype(np.int32), ((keys >> 32) / _KEY_STEPS - 2).astype(np.float32)
 
 
 @inlined
-def _offer(heaps: np.ndarray, query: int, row: int, score: float) -> float:
+def offer(heaps: np.ndarray, query: int, row: int, score: float) -> float:
     """Put a row in a query's min-heap if it beats the worst there, and return the worst score that is left.
 
     A key holds the score above the inverted id, so that one comparison decides, and ties go to the earlier row. Each
@@ -110,7 +120,7 @@ def _scan_tile(tile: np.ndarray, start: int, rows: np.ndarray, heaps: np.ndarray
                 column = first + simd.lowest_bit(hits)
                 hits &= hits - 1
                 if start + column != rows[query]:
-                    worst[query] = _offer(heaps, query, start + column, tile[query, column])
+                    worst[query] = offer(heaps, query, start + column, tile[query, column])
 
 
 def _screened_search(unit: np.ndarray) -> Search:
@@ -244,5 +254,5 @@ def _rescore(
         for lane in range(0, width, LANES):
             simd.prefetch(exact, soon * width + lane)
             dot = add_product(dot, load(queries, query * width + lane), load(exact, row * width + lane))
-        worst = _offer(heaps, query, row, total(dot))
+        worst = offer(heaps, query, row, total(dot))
     return worst

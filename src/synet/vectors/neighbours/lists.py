@@ -56,14 +56,13 @@ def find_neighbours(
     Unless `exact` decides, the search is exact up to 500,000 terms, and approximate beyond if faiss is installed.
     On the device `cuda` it is always exact.
     """
-    found = nearest_rows(vectors.unit, top, exact, device)
+    found = _nearest_rows(vectors.unit, top, exact, device)
     if folder is not None:
         save_arrays(folder, ids=found.ids, scores=found.scores)
     return found
 
 
-def nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None, device: str = "cpu") -> Neighbours:
-    """`find_neighbours` for a bare array of unit vectors."""
+def _nearest_rows(unit: np.ndarray, top: int, exact: bool | None = None, device: str = "cpu") -> Neighbours:
     from synet.vectors.neighbours.approximate import search_approximately
     from synet.vectors.neighbours.exact import search_exactly
     from synet.vectors.neighbours.gpu import search_on_device

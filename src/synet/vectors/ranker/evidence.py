@@ -12,9 +12,10 @@ from synet.core.memory import return_free_memory
 from synet.core.simd import LANES, aligned
 from synet.vectors import Vectors
 from synet.vectors.embedding import count_epochs
+from synet.vectors.neighbours.clustered import search_clusters
 from synet.vectors.neighbours.intimacy import pair_cosines
-from synet.vectors.neighbours.lists import Neighbours, nearest_rows
-from synet.vectors.ranker.spelling import spelling_candidates
+from synet.vectors.neighbours.lists import Neighbours
+from synet.vectors.ranker.lookalikes import lookalikes
 from synet.vectors.ranker.usage import count_joins
 from synet.vectors.skipgram import train_skipgram
 from synet.vectors.space import load_array, save_arrays, unit_rows
@@ -39,7 +40,7 @@ class Evidence:
     topic: np.ndarray
     """The skip-gram vectors less their mean: what a term is about."""
     blend_ids: np.ndarray
-    """Each term's nearest others by `topic`, `place` and `encoded` together."""
+    """Most of each term's nearest others by `topic`, `place` and `encoded` together."""
     blend_scores: np.ndarray
     links: np.ndarray
     """Further candidate pairs, from spelling and patterns: (pairs, 2), in both orders, sorted."""
@@ -111,9 +112,9 @@ def assemble_evidence(
     blend = _blended([part for part in parts if part is not None])
     del parts
     return_free_memory()
-    nearest = nearest_rows(blend, _BLEND_TOP)
+    nearest = Neighbours(*search_clusters(blend, min(_BLEND_TOP, len(blend) - 1)))
 
-    alike = np.array(list(spelling_candidates(vectors.terms)), np.int32).reshape(-1, 2)
+    alike = np.array(list(lookalikes(vectors.terms)), np.int32).reshape(-1, 2)
     alike = alike[pair_cosines(blend, alike[:, 0], alike[:, 1]) >= _LINK_COSINE]
     del blend
     found = [ends for pair in pairs if None not in (ends := [vectors.find(term) for term in pair])]

@@ -143,7 +143,7 @@ class Ranking:
 
     @cached_property
     def _best(self) -> tuple[np.ndarray, np.ndarray]:
-        pairs = likely_pairs(self.evidence)
+        pairs = likely_pairs(self.evidence, self._senses)
         with bar("Ranking pairs", len(pairs)) as advance:
             scores = self._score_rows(pairs[:, 0], pairs[:, 1], advance=advance)
         order = np.argsort(-scores, kind="stable")[: (scores >= _LEAST_KEPT).sum()]
@@ -168,8 +168,7 @@ class Ranking:
         for start in range(0, len(left), _PAIRS_PER_BATCH):
             batch = slice(start, start + _PAIRS_PER_BATCH)
             features = pair_features(self.evidence, self._head, self._senses, left[batch], right[batch], guests)
-            unknown = dict.fromkeys(self._model.trees.names, np.full(len(scores[batch]), np.nan, np.float32))
-            scores[batch] = expit(self._model.trees.log_odds(unknown | features))
+            scores[batch] = expit(self._model.trees.log_odds(features))
             advance(len(scores[batch]))
         return scores
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from synet.core.simd import kernel, on_threads
 from synet.core.threads import thread_count
+from synet.text.languages import get_language
 
 if TYPE_CHECKING:
     from synet.corpus import TermStream
 
 JOINS = ("near", "adjacent", "and", "or")
-_CONJUNCTIONS = {"en": (("and",), ("or", "nor")), "zh": (("和", "與", "与", "及", "跟"), ("或", "或者", "或是"))}
 _REACH = 12
 
 
@@ -23,7 +23,8 @@ def count_joins(stream: "TermStream", rows: np.ndarray, lists: np.ndarray) -> np
 
     `rows` gives the row in `lists` of each of the stream's terms, or -1.
     """
-    ands, ors = _CONJUNCTIONS[stream.language]
+    language = get_language(stream.language)
+    ands, ors = language.ands, language.ors
     links = np.array([*(2 if term in ands else 3 if term in ors else 0 for term in stream.terms), 0], np.int8)
     joins, parts = np.zeros((*lists.shape, len(JOINS)), np.uint16), thread_count()
     ids, starts, rows = stream.ids, stream.sentence_starts, np.r_[rows, -1].astype(np.int32)

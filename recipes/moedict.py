@@ -1,29 +1,22 @@
-"""Build labelled Chinese triples from the Ministry of Education's dictionary: `python -m recipes.chinese_triples`.
-
-One alias list often holds all three terms of a positive triple, so there are two sets: `with` such sentences and
-`without` them. A pair is rarely named twice in a dictionary, so one support sentence is enough.
-"""
+"""The dictionary of Taiwan's Ministry of Education, as prose and as groups of aliases."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from recipes import DATA, RUNS
+from recipes import DATA
 from synet.core.files import open_text
-from synet.corpus import Corpus, build_corpus
-from synet.dataset.building import build_dataset
-from synet.formats.dumps.json_groups import read_group_splits
 from synet.records import SynonymSet
 
-FOLDER = RUNS / "network" / "chinese"
-
+FILE = DATA / "chinese" / "moedict.jsonl.xz"
+CREDIT = "The Revised Mandarin Chinese Dictionary (Taiwan's Ministry of Education, through g0v)"
 ALIAS_LIST = re.compile(r"(?:^|(?<=。)|(?<=。」))[也亦或簡俗縮](?:稱為|譯作|作)「[^。]*。")
 ALIAS_OF = re.compile(r"(?:[^「」。]*「([^「」。]+)」|([^「」。，、的]+))的(?:別名|別稱|簡稱|俗稱|縮稱|舊稱|舊名)。")
 
 
 def read_senses() -> list[dict]:
-    with open_text(DATA / "chinese" / "moedict.jsonl.xz") as stream:
+    with open_text(FILE) as stream:
         return [sense for sense in map(json.loads, stream) if "{" not in sense["word"]]
 
 
@@ -80,24 +73,3 @@ def alias_groups(senses: list[dict]) -> list[SynonymSet]:
     for index, (_, terms) in enumerate(entries):
         merged[root(index)].update(dict.fromkeys(terms))
     return [SynonymSet(tuple(terms), concept=entries[index][0]) for index, terms in merged.items() if len(terms) > 1]
-
-
-def main() -> None:
-    senses = read_senses()
-    groups = alias_groups(senses)
-    built = FOLDER / "corpus"
-    corpus = (
-        Corpus(built) if (built / "corpus.json").exists() else build_corpus(documents(senses), built, language="zh")
-    )
-    print(f"{len(groups):,} groups")
-    splits: dict[str, str] = {}
-    for name, shared in (("with", True), ("without", False)):
-        dataset = build_dataset(
-            groups, corpus, FOLDER / name, min_support=1, shared_sentences=shared, held_out=0.2, concept_splits=splits
-        )
-        splits = read_group_splits(FOLDER / name / "groups.jsonl")  # a group is in the same split of both sets
-        print(name, *dataset.sizes(), sep="\n  ")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""What each group of features adds: `python -m benchmarks.verifier.ablation`.
+"""What each group of features adds: `python -m benchmarks.verifier.features`.
 
 Each row is a smaller model than the shipped one, trained on the full bags alone. It is scored on every training triple,
 by four folds of bridges, and on dev: the test triples are too few to tell such small differences apart.
@@ -9,10 +9,11 @@ import zlib
 import numpy as np
 from scipy.special import expit
 
+from recipes import corpora
 from recipes.verifier import data
-from synet.encoder import default_encoder
 from synet.evaluation.verifying import score_verifier
-from synet.models.trees import Trees
+from synet.models import Trees
+from synet.models.columns import take
 from synet.verifier.boosted.features import describe
 
 PERSPECTIVES = {"m2m", "b2b", "m2b"}
@@ -33,7 +34,7 @@ def main() -> None:
     parts = [(source, split) for source in data.SOURCES["en"] for split in ("train", "dev")]
     triples = [triple for part in parts for triple in data.triples(*part)]
     sources, splits = np.array([part for part in parts for _ in data.triples(*part)]).T
-    columns = describe(triples, default_encoder("en", cache=data.CACHE))
+    columns = describe(triples, corpora.encoder("en"))
     labels = np.array([triple.label for triple in triples])
     folds = np.array([zlib.crc32(triple.bridge.lower().encode()) % FOLDS for triple in triples])
     print("| accuracy / AUC | Wikidata | WordNet |\n|---|---|---|")
@@ -42,8 +43,8 @@ def main() -> None:
         chances = np.zeros(len(triples))
         for fold in range(FOLDS):
             seen = (folds != fold) & (splits == "train")
-            trees = Trees.fit({key: own[key][seen] for key in own}, labels[seen], rounds=300, num_leaves=16)
-            chances[folds == fold] = expit(trees.log_odds({key: own[key][folds == fold] for key in own}))
+            trees = Trees.fit(take(own, seen), labels[seen], rounds=300, num_leaves=16)
+            chances[folds == fold] = expit(trees.log_odds(take(own, folds == fold)))
         cells = [
             "{accuracy:.3f} / {auc:.3f}".format(
                 **score_verifier([triples[i] for i in rows], chances[rows], resamples=0)
