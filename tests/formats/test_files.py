@@ -84,6 +84,16 @@ def test_a_rewritten_file_keeps_its_permissions(tmp_path, mode):
     assert (stat.S_IMODE(after.st_mode), after.st_size, after.st_mtime > 0) == (mode, 0, True)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no named pipes among its files")
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    with write_atomically(tmp_path / "pipe") as stream:
+        stream.write("rules")
+    assert (os.read(reader, 9), (tmp_path / "pipe").is_fifo()) == (b"rules", True)
+    os.close(reader)
+
+
 @given(st.text(st.characters(max_codepoint=0x2100)))
 def test_printable_text_has_no_controls_and_json_reads_it_back(text):
     assert not set(printable(text)) & set("\x00\x07\x08\x1b\x7f\x9b\u202e")

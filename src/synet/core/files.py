@@ -128,11 +128,15 @@ class _LineCounter(io.BufferedIOBase):
 @contextmanager
 def write_atomically(path: StrPath, *, binary: bool = False, encoding: str = "utf-8") -> Iterator[IO[Any]]:
     """Write to a file beside `path` that takes its place, and its permissions, only once it is complete."""
+    if Path(path).is_fifo() or Path(path).is_char_device():  # such as /dev/stdout, which must not be replaced
+        with _create(Path(path), binary, encoding) as stream:
+            yield stream
+        return
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") if binary else draft.open("w", encoding=encoding, newline="") as stream:
+        with _create(draft, binary, encoding) as stream:
             if target.is_file():
                 _copy_permissions(target, draft)
             yield stream
@@ -144,6 +148,10 @@ def write_atomically(path: StrPath, *, binary: bool = False, encoding: str = "ut
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _create(path: Path, binary: bool, encoding: str) -> IO[Any]:
+    return path.open("wb") if binary else path.open("w", encoding=encoding, newline="")
 
 
 def _copy_permissions(old: Path, new: Path) -> None:

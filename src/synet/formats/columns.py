@@ -10,6 +10,7 @@ from rapidfuzz.distance import Indel
 from synet.core.errors import InputError
 from synet.formats.entries import Reading
 from synet.formats.fields import (
+    IDENTIFIER,
     STATUS_ROLES,
     TERM_ROLES,
     Role,
@@ -36,7 +37,6 @@ _CONTRASTS = (
 )
 """Words that are never synonyms of one another, and so name columns when they stand side by side."""
 _NUMBERED = re.compile(r"(?i)(col|column|field)[ _]?\d+")
-_IDENTIFIER = re.compile(r"https?://\S+|[A-Za-z][\w.]*:[\w.\-]*\d[\w.\-]*|[A-Za-z]{0,8}[-_]?\d+(-[a-z])?")
 _NUMBER = re.compile(r"-?\d*[.,]\d+(e-?\d+)?|-?\d+")
 _WEIGHT = re.compile(r"[01]?[.,]\d+|\d\d?([.,]\d+)? ?%")
 _REVIEW_SHEET = {"left", "right", "decision", "probability", "origin"}
@@ -170,7 +170,7 @@ def _roles_by_name(names: list[str], cells: list[list[str]], reading: Reading, l
             roles[n] = "approved"
         elif name == "source" and "target" in plain:
             roles[n] = "term"
-        elif name == "concept" and all(map(_IDENTIFIER.fullmatch, cells[n])):
+        elif name == "concept" and all(map(IDENTIFIER.fullmatch, cells[n])):
             roles[n] = "id"
         elif is_box and (name == "label" or (len(names) > 2 and roles[n] in (None, "term") and cells[n][1:])):
             problem = (
@@ -208,7 +208,7 @@ def _roles_by_content(cells: list[list[str]], body: Sequence[Row], reading: Read
     for n, column in enumerate(cells):
         column = column[-rows:]
         distinct, full = Counter(column), len(column) >= rows > 1
-        ids = full and all(map(_IDENTIFIER.fullmatch, distinct))
+        ids = full and all(map(IDENTIFIER.fullmatch, distinct))
         numbers = full and all(map(_NUMBER.fullmatch, distinct))
         relations = full and all(map(relation_of, distinct))
         role: Role | None = "term"

@@ -81,6 +81,7 @@ _VERDICTS: dict[Verdict, str] = {
 }
 _SURE_VERDICT = re.compile(f"{_YES}|{_NO}|{_WAITING}")
 
+IDENTIFIER = re.compile(r"https?://\S+|[A-Za-z][\w.]*:[\w.\-]*\d[\w.\-]*|[A-Za-z]{0,8}[-_]?\d+(-[a-z])?")
 _EMPTY = re.compile(r"#?[Nn]/[Aa]|[-\u2013\u2014]+|〃|NULL|NaN|\\N|#(NAME\?|REF!|VALUE!|DIV/0!)")
 _MEANS_EMPTY = re.compile(r"(?i)not a|n\.?a\.?$|dash|hyphen|minus|nil|no(ne|thing)|null|void|zero|empty|ditto")
 _PRINTED_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"(?:[^"\\]|\\.)*")\s*,?\s*)*\]""")

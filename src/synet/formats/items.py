@@ -7,13 +7,14 @@ from typing import Any
 
 from synet.core.errors import InputError
 from synet.formats.entries import PHASES, Entry, Reading, concept_of, regroup, squeeze, tidy
-from synet.formats.fields import TERM_ROLES, Record, Role, role_of, split_list
+from synet.formats.fields import IDENTIFIER, TERM_ROLES, Record, Role, role_of, split_list
 from synet.formats.solr import read_rule
 from synet.records import Rule, SynonymSet
 
 SHAPES = 'Give a Solr rule, a list of terms, {"terms": […]} or {"from": […], "to": […]}.'
 _HEADS = ("preferred", "canonical", "label", "name", "term", "word")
 _OURS = {"id", "terms", "concept", "preferred", "languages", "new", "guarded", "given", "roles", "weights"}
+_SURE_KEYS = ({"synonyms"}, {"terms"}, {"from", "to"})
 _ROLES: dict[str, Role] = {"value": "term", "concept": "id", "weights": "other", "mined": "other", "format": "other"}
 
 
@@ -55,7 +56,9 @@ def terms_in(value: Any) -> list[str]:
         return strings(list(value)) if all(map(_is_score, value.values())) else []
     if not isinstance(value, Iterable):
         return []
-    items = [item for item in value if not _is_score(item)]
+    items = list(value)
+    if len(unscored := [item for item in items if not _is_score(item)]) > 1:  # but `["half", 0.5]` is a pair
+        items = unscored
     scored = all(isinstance(item, list | tuple) and len(item) == 2 and _is_score(item[1]) for item in items)
     return strings([item[0] for item in items] if scored else items)
 
@@ -111,24 +114,31 @@ def _role(key: Any, reading: Reading) -> Role | None:
 def is_record(mapping: Mapping[Any, Any], reading: Reading) -> bool:
     """Whether the keys name the fields of one entry, and are not terms with their synonyms."""
     roles = [_role(key, reading) for key in mapping]
-    if all(isinstance(value, list) for value in mapping.values()) and 2 * roles.count(None) >= len(roles):
-        return False
+    if all(isinstance(value, list) for value in mapping.values()):
+        return 2 * roles.count(None) < len(roles) and any(keys <= mapping.keys() for keys in _SURE_KEYS)
     has_terms = "list" in roles or sum(role in TERM_ROLES for role in roles) > 1
     return 3 * roles.count(None) <= 2 * len(roles) and (has_terms or "placeholder" in mapping)
 
 
 def _read_record(fields: Mapping[str, Any], line: int | None, reading: Reading) -> Iterator[Entry]:
+    listed = strings(fields["terms"]) if isinstance(fields.get("terms"), list | tuple) and not reading.columns else []
     if isinstance(rule := fields.get("synonyms"), str) and fields.keys() <= {"id", "synonyms"} and "\n" not in rule:
         yield from read_rule(rule, line_of(rule) or line, reading)
-        return
-    listed = fields.get("terms")
-    is_whole = isinstance(listed, list | tuple) and not reading.columns and bool(strings(listed))
-    record = Record([]) if is_whole and fields.keys() <= _OURS else _as_record(fields, reading)
-    if not reading.uses(record, line):
-        return
-    if is_whole and not record.sides() and set(record.of("list")) <= set(strings(listed)):
-        yield _whole_set(fields, strings(listed), line, reading)
-        return
+    elif listed and fields.keys() <= _OURS:
+        yield _whole_set(fields, listed, line, reading)
+    else:
+        if isinstance(concept := fields.get("concept"), str) and not (listed or IDENTIFIER.fullmatch(concept)):
+            fields = {"concept name" if key == "concept" else key: value for key, value in fields.items()}
+        if not reading.uses(record := _as_record(fields, reading), line):
+            return
+        if listed and not record.sides() and set(record.of("list")) <= set(listed):
+            yield _whole_set(fields, listed, line, reading)
+        else:
+            yield from _read_fields(fields, record, line, reading)
+
+
+def _read_fields(fields: Mapping[str, Any], record: Record, line: int | None, reading: Reading) -> Iterator[Entry]:
+    """A record of someone else's, by the roles of its fields."""
     named = [(key, role) for key in fields if (role := _role(key, reading)) in TERM_ROLES]
     if len(named) < 2 and not any(role == "list" for _, role in named):
         if fields and all(map(terms_in, fields.values())) and (len(fields) == 1 or fields.keys() <= set(PHASES)):

@@ -17,7 +17,6 @@ _ENVELOPE = re.compile(
     r"(?i)\w*synonym_?(s|sets?|groups?|mappings?|rules|s_set)|items|results?|rules|sets|groups|aliases|settings|hits"
     r"|values?|data|entries|records|expansions|managedMap"
 )
-_HEADS = {"root", "input", "term", "word"}
 _MAPS = ("managedMap", "synonyms", "aliases")
 _TOTALS = {
     "entries": re.compile(r"(?i)(@odata\.)?count|nbHits|(num)?found|total(_?(count|results|hits|items|elements))?"),
@@ -97,8 +96,9 @@ def _read(document: Any, line: int | None, reading: Reading, pages: _Pages, *, i
 
 def _contents(document: dict[str, Any]) -> list[str]:
     """The keys that hold entries, and are not terms with their synonyms, as `items` may well be."""
-    is_entry = bool(document.keys() & {"id", "objectID", *_HEADS})
-    has_terms = any(isinstance(value, list) and strings(value) for value in document.values())
+    has_head = bool(document.keys() & {"root", "input", "term", "word"})
+    is_entry = has_head or "id" in document or "objectID" in document
+    lists = sum(isinstance(value, list) and bool(strings(value)) for value in document.values())
 
     def holds_entries(key: str, value: Any) -> bool:
         if isinstance(value, str):
@@ -106,10 +106,10 @@ def _contents(document: dict[str, Any]) -> list[str]:
         if terms := terms_in(value):
             # `Paris, France` may be one term of a single entry.
             are_rules = any("=>" in term for term in terms) or (all if is_entry else any)(map(is_rule, terms))
-            return bool(re.search("(?i)synonym|rules", key)) and are_rules and not document.keys() & _HEADS
+            return bool(re.search("(?i)synonym|rules", key)) and are_rules and lists == 1 and not has_head
         if isinstance(value, dict):
-            return key in _MAPS or not (is_entry and has_terms)
-        return isinstance(value, list) and (bool(value) or not has_terms)
+            return key in _MAPS or not (is_entry and lists)
+        return isinstance(value, list) and (bool(value) or not lists)
 
     return [key for key, value in document.items() if _ENVELOPE.fullmatch(key) and holds_entries(key, value)]
 
