@@ -11,6 +11,7 @@ from synet.core.errors import SynetError
 from synet.engines import FORMATS, Analyzer
 from synet.formats import read_synonyms
 from synet.formats.entries import squeeze
+from synet.formats.skos import SKOS
 from synet.records import Rule, SynonymSet, Thesaurus
 from synet.shipping.exporting import preview, render_synonyms, write_synonyms
 from synet.shipping.exporting import previewer as open_previewer
@@ -186,6 +187,41 @@ def test_a_mined_two_way_rule_is_a_set_and_a_misspelling_is_never_shown():
 )
 def test_skos_keeps_the_users_ids(concept, iri):
     assert f"<{iri}> a skos:Concept" in text([SynonymSet(("one", "two"), concept=concept)], "skos")
+
+
+def test_skos_labels_keep_their_roles_in_each_language(tmp_path):
+    labels = [
+        'skos:prefLabel "Gift"@de',
+        'skos:prefLabel "poison"@en',
+        'skos:altLabel "Gift"@en',
+        'skos:hiddenLabel "poisen"@en',
+    ]
+    source = tmp_path / "in.ttl"
+    source.write_text(f"@prefix skos: <{SKOS}> .\n<http://example.org/1> {' ; '.join(labels)} .\n")
+    for format in WHOLE:
+        assert sorted(re.findall(r'skos:\w+ ".*"@\w+', text(reread(source, format)[0], "skos"))) == sorted(labels), (
+            format
+        )
+
+
+def test_skos_is_read_from_json_ld_and_an_ontologys_exact_synonyms_from_owl(tmp_path):
+    concept = {"@context": {"s": SKOS}, "@id": "http://example.org/1", "s:prefLabel": "brook", "s:altLabel": "creek"}
+    (tmp_path / "in.jsonld").write_text(json.dumps(concept))
+    (tmp_path / "in.ttl").write_text(
+        '<http://example.org/1> <http://www.w3.org/2000/01/rdf-schema#label> "brook" ;\n'
+        '  <http://www.geneontology.org/formats/oboInOwl#hasExactSynonym> "creek" .\n'
+    )
+    for name in ("in.jsonld", "in.ttl"):
+        assert [(s.terms, s.preferred) for s in read_synonyms(tmp_path / name).sets] == [
+            (("brook", "creek"), ("brook",))
+        ]
+
+
+def test_a_querqy_rule_keeps_its_weight_and_not_its_field(tmp_path):
+    (tmp_path / "rules.txt").write_text("laptop =>\n  SYNONYM(0.5): title:netbook\n  SYNONYM: {title,brand}:notebook\n")
+    assert text(tmp_path / "rules.txt", "querqy").endswith(
+        "laptop =>\n  SYNONYM(0.5): netbook\n  SYNONYM(1.0): notebook\n"
+    )
 
 
 def test_only_new_labels_go_on_the_users_own_concepts():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from synet.formats.entries import Entry, Reading, squeeze
+from synet.formats.entries import SIGNATURE, Entry, Reading, squeeze
 
 PARSER_WORD = re.compile(r"(?!\d+-)[^\W_]+(?:-[^\W_]+)+|[^\W_]+")
 
@@ -35,7 +35,10 @@ def _read_replacements(text: str, reading: Reading, separator: str | None) -> It
                 groups.setdefault(sides[1], ([], number))[0].append(original or sides[0])
             original = None
     for replacement, (terms, number) in groups.items():
-        listed = any(set(replacement.split()) <= set(parser_tokens(term)) for term in terms)
+        # What we write as a replacement is no term, but the words of several.
+        listed = text.startswith(SIGNATURE) or any(
+            set(replacement.split()) <= set(parser_tokens(term)) for term in terms
+        )
         group = reading.group(terms if listed else [replacement, *terms], number)
         yield replace(group, preferred=(replacement,)) if replacement in group.terms else group
 

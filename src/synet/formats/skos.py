@@ -19,8 +19,13 @@ _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _DEPRECATED = "http://www.w3.org/2002/07/owl#deprecated"
 _OBO = "http://purl.obolibrary.org/obo/"
 _OURS = "urn:synet:"
-_LABELS = {space + label for space in (SKOS, _XL) for label in ("prefLabel", "altLabel", "hiddenLabel")}
-_NO_CONCEPTS = {SKOS + kind for kind in ("ConceptScheme", "Collection", "OrderedCollection")}
+_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+_ROLES = {space + f"{role}Label": role for space in (SKOS, _XL) for role in ("pref", "alt", "hidden")} | {
+    "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym": "alt"
+}
+_NO_CONCEPTS = {SKOS + kind for kind in ("ConceptScheme", "Collection", "OrderedCollection")} | {
+    f"http://www.w3.org/2002/07/owl#{kind}Property" for kind in ("Object", "Annotation")
+}
 _IRI = re.compile(r'([a-z][a-z\d+.\-]*://[\w.\-]+(:\d+)?(?=[/?#]|$)|urn:)[^\s<>"{}|\\^`#]*(#[^\s<>"{}|\\^`#]*)?')
 _CURIE = re.compile(r"[A-Za-z][A-Za-z\d_]*:\w+", re.ASCII)
 _OBO_ID = re.compile(r"[A-Z][A-Za-z]*:\d{7,9}|(CHEBI|DOID|EMAPA|FMA|MOD|MPATH|NCBITaxon|NCIT|PR):[A-Z\d]+")
@@ -28,32 +33,36 @@ _OBO_ID = re.compile(r"[A-Z][A-Za-z]*:\d{7,9}|(CHEBI|DOID|EMAPA|FMA|MOD|MPATH|NC
 
 
 def read_skos(text: str, reading: Reading) -> Iterator[Entry]:
-    """The labels of each concept, from Turtle, N-Triples or RDF/XML. Links between concepts are not synonyms."""
+    """The labels of each concept, from Turtle, N-Triples, RDF/XML or JSON-LD. Links between them are not synonyms."""
     from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
-    is_xml = re.match(r"\s*<(\?xml|!|[\w:]*RDF\b)", text) is not None
+    syntax = RdfFormat.RDF_XML if re.match(r"\s*<(\?xml|!|[\w:]*RDF\b)", text) else RdfFormat.TURTLE
+    syntax = RdfFormat.JSON_LD if re.match(r"\s*(\[\s*)?\{", text) else syntax
     text = re.sub(r"^\s*<\?xml.*?\?>", "", text, count=1)
-    labels, forms, skipped = defaultdict(list), {}, set()
+    labels, names, forms, skipped = defaultdict(list), defaultdict(list), {}, set()
     try:
-        for quad in parse(text, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE, base_iri=_OURS + "/", lenient=True):
+        for quad in parse(text, syntax, base_iri=_OURS + "/", lenient=True):
             predicate = quad.predicate.value
-            if predicate in _LABELS:
-                labels[quad.subject].append((quad.object, predicate.endswith("prefLabel")))
+            if predicate in _ROLES:
+                labels[quad.subject].append((quad.object, _ROLES[predicate]))
+            elif predicate == _LABEL:
+                names[quad.subject].append((quad.object, "pref"))
             elif predicate == _XL + "literalForm":
                 forms[quad.subject] = quad.object
             elif predicate in (_TYPE, _DEPRECATED) and getattr(quad.object, "value", "") in (*_NO_CONCEPTS, "true"):
                 skipped.add(quad.subject)
     except SyntaxError as error:
-        syntax = "RDF/XML" if is_xml else "Turtle"
-        raise InputError(reading.source, f"this is not valid {syntax} ({error.msg}). Mend it.", error.lineno) from error
+        problem = f"this is not valid {syntax.name} ({error.msg}). Mend it."
+        raise InputError(reading.source, problem, error.lineno) from error
     lines = _Lines(text)
     for subject, found in labels.items():
         if subject in skipped:
             continue
         concept = Concept()
-        for label, preferred in found:
+        # An ontology names its classes with rdfs:label.
+        for label, role in found if any(role == "pref" for _, role in found) else names[subject] + found:
             if isinstance(literal := forms.get(label, label), Literal):
-                concept.add(literal.value, literal.language or "", preferred=preferred)
+                concept.add(literal.value, literal.language or "", preferred=role == "pref", hidden=role == "hidden")
         concept.line = lines.of(concept.terms)
         iri = subject.value if isinstance(subject, NamedNode) else None
         yield concept.finish(reading, unquote(iri[len(_OURS) :]).lstrip("/") if iri and iri.startswith(_OURS) else iri)
