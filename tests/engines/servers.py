@@ -1,8 +1,10 @@
 """Real search engines on loopback, each behind the same two calls: `load` an export with documents, and `search`."""
 
+import io
 import json
 import os
 import pwd
+import re
 import shutil
 import signal
 import socket
@@ -10,7 +12,9 @@ import subprocess
 import tempfile
 import time
 import urllib.error
+import urllib.parse
 import urllib.request
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -74,10 +78,18 @@ class HttpEngine:
     def __init__(self):
         self.port, self.loads = free_port(), 0
 
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def index(self):
+        """The one that was made last."""
+        return f"test{self.loads}"
+
     def call(self, method, path, body=None):
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        url = f"http://127.0.0.1:{self.port}{path}"
-        request = urllib.request.Request(url, data, {"Content-Type": "application/json"}, method=method)
+        request = urllib.request.Request(self.url + path, data, {"Content-Type": "application/json"}, method=method)
         try:
             with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=300) as response:
                 return json.load(response)
@@ -126,8 +138,10 @@ class OpenSearch(HttpEngine):
         body = {"size": 100, "query": {"match": {"text": {"query": query, "operator": "and"}}}}
         return {hit["_source"]["text"] for hit in self.call("POST", f"/test{self.loads}/_search", body)["hits"]["hits"]}
 
-    def tokens(self, text):
-        analysed = self.call("POST", "/_analyze", {"analyzer": "standard", "text": text})
+    def tokens(self, text, *filters):
+        analysed = self.call(
+            "POST", "/_analyze", {"tokenizer": "standard", "filter": ["lowercase", *filters], "text": text}
+        )
         return tuple(token["token"] for token in analysed["tokens"])
 
 
@@ -157,6 +171,73 @@ def opensearch(heap="400m"):
         }
         command = [home / "bin/opensearch", *(f"-E{name}={value}" for name, value in settings.items())]
         with running(command, folder, lambda: engine.answers("/_cluster/health?wait_for_status=yellow"), env):
+            yield engine
+
+
+class Solr(HttpEngine):
+    RECIPE = """<filter name="synonymGraph" synonyms="synonyms.txt" ignoreCase="true"
+        tokenizerFactory="solr.StandardTokenizerFactory"/>"""
+
+    def load(self, synonyms, documents=(), **options):
+        content, losses = render_synonyms(synonyms, "solr", **options)
+        self.create(content, documents)
+        return losses
+
+    def create(self, rules, documents, filters=RECIPE, both=""):
+        """A collection with these query `filters`, and after them those that `both` analyzers have."""
+        self.loads += 1
+        start = '<tokenizer name="standard"/><filter name="lowercase"/>'
+        schema = f"""<schema name="test" version="1.7"><uniqueKey>id</uniqueKey>
+            <field name="id" type="string" required="true"/><field name="_version_" type="long"/>
+            <field name="text" type="text"/>
+            <fieldType name="string" class="solr.StrField"/><fieldType name="long" class="solr.LongPointField"/>
+            <fieldType name="text" class="solr.TextField" autoGeneratePhraseQueries="true">
+              <analyzer type="index">{start}{both}</analyzer><analyzer type="query">{start}{filters}{both}</analyzer>
+            </fieldType></schema>"""
+        settings = """<config><luceneMatchVersion>LATEST</luceneMatchVersion>
+            <schemaFactory class="ClassicIndexSchemaFactory"/><updateHandler><updateLog/></updateHandler>
+            <requestHandler name="/select" class="solr.SearchHandler"/></config>"""
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+            for name, content in {
+                "schema.xml": schema,
+                "solrconfig.xml": settings,
+                "synonyms.txt": rules or b"#",
+            }.items():
+                archive.writestr(name, content)
+        self.call("POST", f"/solr/admin/configs?action=UPLOAD&name={self.index}", packed.getvalue())
+        self.call(
+            "GET",
+            f"/solr/admin/collections?action=CREATE&name={self.index}&numShards=1&collection.configName={self.index}",
+        )
+        rows = [{"id": str(number), "text": text} for number, text in enumerate(documents)]
+        self.call("POST", f"/solr/{self.index}/update?commit=true", rows)
+
+    def search(self, query):
+        asked = urllib.parse.urlencode(
+            {"q": re.sub(r"([^\w ])", r"\\\1", query), "df": "text", "q.op": "AND", "rows": 100}
+        )
+        return {hit["text"] for hit in self.call("GET", f"/solr/{self.index}/select?{asked}")["response"]["docs"]}
+
+
+@contextmanager
+def solr(heap="400m"):
+    """SolrCloud, with its own ZooKeeper."""
+    home, engine = PREFIX / "libexec/apache-solr", Solr()
+    with scratch(home / "bin/solr") as folder:
+        shutil.copy(home / "server/solr/solr.xml", folder)
+        keeper = f"\nclientPort={free_port()}\nclientPortAddress=127.0.0.1\nforceSync=no\n"
+        (folder / "zoo.cfg").write_text((home / "server/solr/zoo.cfg").read_text() + keeper)
+        env = {
+            "SOLR_JAVA_HOME": PREFIX / "lib/jvm",
+            "SOLR_LOGS_DIR": folder / "logs",
+            "SOLR_PID_DIR": folder,
+            "SOLR_HOST_BIND": "127.0.0.1",
+            "SOLR_SECURITY_MANAGER_ENABLED": "false",
+            "STOP_PORT": str(free_port()),
+            "GC_TUNE": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+        }
+        command = [home / "bin/solr", "start", "-f", "-p", engine.port, "-m", heap, "--solr-home", folder]
+        with running([*command, "--host", "127.0.0.1"], folder, lambda: engine.answers("/solr/admin/info/health"), env):
             yield engine
 
 
@@ -194,7 +275,7 @@ def meilisearch():
 class PostgreSQL:
     DICTIONARIES = (
         ("postgres-synonym", ".syn", "TEMPLATE = synonym, SYNONYMS = {}"),
-        ("postgres-thesaurus", ".ths", "TEMPLATE = thesaurus, DICTFILE = {}, DICTIONARY = english_stem"),
+        ("postgres-thesaurus", ".ths", "TEMPLATE = thesaurus, DICTFILE = {}, DICTIONARY = {}"),
     )
 
     def __init__(self, psql, dictionaries):
@@ -230,11 +311,13 @@ class PostgreSQL:
         name = f"test{self.loads}"
         ending, template = next(rest for own, *rest in self.DICTIONARIES if own == format)
         (self.dictionaries / f"{name}{ending}").write_bytes(content)
+        stem = f"{name}_stem" if getattr(options.get("analyzer"), "stops_last", False) else "english_stem"
         rows = "".join(
             f"INSERT INTO {name} VALUES ($q${text}$q$, to_tsvector('{name}', $q${text}$q$));" for text in documents
         )
         self.sql(f"""
-            CREATE TEXT SEARCH DICTIONARY {name} ({template.format(name)});
+            CREATE TEXT SEARCH DICTIONARY {name}_stem (TEMPLATE = snowball, LANGUAGE = english);
+            CREATE TEXT SEARCH DICTIONARY {name} ({template.format(name, stem)});
             CREATE TEXT SEARCH CONFIGURATION {name} (COPY = english);
             ALTER TEXT SEARCH CONFIGURATION {name} ALTER MAPPING
                 FOR asciiword, word, numword, asciihword, hword, numhword, hword_asciipart, hword_part,

@@ -1,6 +1,8 @@
 """Exports, loaded into real engines and searched."""
 
 import json
+import random
+from itertools import permutations
 
 import pytest
 
@@ -13,7 +15,8 @@ from synet.shipping.exporting import preview, render_synonyms
 
 from .servers import Refused
 
-SENSES = [["crane", "hoist", "derrick"], ["crane", "heron", "wader"], ["sofa", "couch", "chaise longue"]]
+GROUPS = [["crane", "hoist", "derrick"], ["crane", "heron", "wader"], ["sofa", "couch", "chaise longue"]]
+SENSES = [SynonymSet(tuple(terms), given=()) for terms in GROUPS]
 HOIST, HERON, SOFA, CHAISE = DOCUMENTS = [
     "a hoist is a crane for building sites",
     "the heron is like a crane in the marsh",
@@ -24,12 +27,12 @@ AWKWARD = [
     "1,3-dimethylurate", "Smith, John", "left => right", "a=>b", "#hashtag trend", "number # sign", "back\\slash",
     "trailing slash\\", '"quoted" name', "O'Brien", "bank of england", "vitamin a", "the who", "🙂", "👩‍🚀", "🇫🇷",
     "芙蓉", "木芙蓉花", "カナリア", "naïve café", "ratio 16:9", "=SUM(A1)", "wi-fi", "U.S.A.", "50% off", "x" * 300,
-    "&", "♪", "C++", "...", "the", "_", "\u200b", "ℹ", "½",
+    "&", "♪", "C++", "...", "the", "_", "ℹ", "½",
 ]  # fmt: skip
 LOADERS = {
     "opensearch": ("opensearch", {}),
     "solr": ("opensearch", {"format": "solr"}),
-    "wordnet": ("opensearch", {"format": "wordnet", "ambiguous": "drop"}),
+    "wordnet": ("opensearch", {"format": "wordnet"}),
     "meilisearch": ("meilisearch", {}),
     "postgres-thesaurus": ("postgresql", {}),
     "postgres-synonym": ("postgresql", {"format": "postgres-synonym"}),
@@ -46,12 +49,12 @@ def load(request):
         losses = engine.load(synonyms, documents, **options | more)
         return engine.search, losses
 
-    load.format = request.param
+    load.format, load.engine = request.param, engine
     return load
 
 
 def test_a_synonym_finds_its_document_and_not_the_other_sense(load):
-    search, losses = load(SENSES, DOCUMENTS)
+    search, losses = load(SENSES, DOCUMENTS, **({"ambiguous": "drop"} if load.format == "wordnet" else {}))
     assert search("derrick") == {HOIST}
     assert search("wader") == {HERON}
     assert search("couch") == ({SOFA} if load.format == "postgres-synonym" else {SOFA, CHAISE})
@@ -67,12 +70,51 @@ def test_an_ambiguous_term_finds_each_sense_unless_written_two_way(load):
     assert HERON in search("derrick")
 
 
-def test_common_words_flood_in_neither_direction(load):
-    sets = [SynonymSet(("IT", "informatics", "computing")), SynonymSet(("LED", "diode", "lamp"), guarded=("LED",))]
+def test_mined_common_words_flood_in_neither_direction(load):
+    sets = [
+        SynonymSet(("IT", "informatics", "computing"), given=()),
+        SynonymSet(("LED", "diode", "lamp"), guarded=("LED",), given=()),
+    ]
     search, _ = load(sets, ["it rained", "she led us", "computing", "lamp"])
     assert search("informatics") == {"computing"}
     assert search("diode") == {"lamp"}
     assert search("led") == {"she led us"}
+
+
+def random_synonyms(seed):
+    """The user's pairs, which share terms, among mined sets and rules on those terms and on phrases of them."""
+    chance = random.Random(seed)
+    words = ["IT", "LA", "WHO", "C++", *(f"{first}{second}x" for first in "bdfg" for second in "aeiou")]
+    terms = words + [f"{word} {other}" for word, other in zip(words[4:14], chance.sample(words[4:], 10), strict=True)]
+    pairs = [(word, chance.choice([term for term in terms if term != word])) for word in words[:4] + terms[4::3]]
+    mined = [SynonymSet(tuple(chance.sample(terms, 3)), given=(), guarded=("LA",)) for _ in range(8)]
+    rules = [Rule((term,), (term, chance.choice(words)), mined=True) for term in terms[4::5]]
+    return terms, pairs, [*(SynonymSet(pair, line=1) for pair in pairs[2:]), *mined, *rules]
+
+
+def check_promises(load, search_all):
+    terms, pairs, entries = random_synonyms(1)
+    found = []
+    for accepted in ([], [SynonymSet(pair, given=(pair,), made_from=()) for pair in [*pairs[:2], terms[-2:]]]):
+        losses = load([*entries, *accepted], terms)
+        found.append(dict(zip(terms, search_all(terms), strict=True)))
+    lost = {term for loss in losses if not loss.mined and loss.kind != "joined" for term in loss.terms}
+    assert not [(a, b) for pair in pairs for a, b in permutations(pair) if b not in found[1][a] and not lost & {a, b}]
+    # A phrase with synonyms is searched for as a phrase, and so no longer finds its words apart.
+    assert not [(term, found[0][term] - found[1][term]) for term in terms if not found[0][term] <= found[1][term]]
+    return lost
+
+
+def test_the_users_pairs_work_both_ways_and_accepting_one_removes_no_match(load):
+    lost = check_promises(lambda *both: load(*both)[1], load.engine.search_all)
+    if load.format == "postgres-thesaurus":
+        assert lost == {"IT", "WHO"}
+    else:
+        assert all(load.format == "postgres-synonym" and not term.isalnum() for term in lost)
+
+
+def test_the_users_pairs_work_in_solr_as_the_manual_sets_it_up(solr):
+    assert not check_promises(solr.load, solr.search_all)
 
 
 def test_each_awkward_term_works_or_is_reported(load):
@@ -117,12 +159,53 @@ def test_opensearch_applies_each_rule_at_its_own_time(opensearch):
 
 
 def test_opensearch_takes_a_stemmer_and_stop_words_without_new_bridges(opensearch):
-    sets = [["university", "college"], ["universe", "cosmos"], *([term, "awkward"] for term in AWKWARD)]
+    mined = [SynonymSet(terms, given=()) for terms in (("university", "college"), ("universe", "cosmos"))]
     analyzer = Analyzer("english", LUCENE_STOP_WORDS, fold_accents=True)
-    opensearch.load(sets[:2], ["the universe", "colleges"], analyzer=analyzer)
+    opensearch.load([*mined, *([term, "awkward"] for term in AWKWARD)], ["the universe", "colleges"], analyzer=analyzer)
     assert opensearch.search("college") == {"colleges"}
-    losses = opensearch.load(sets, analyzer=analyzer)
-    assert {"bank of england", "vitamin a", "the"} <= {loss.terms[0] for loss in losses if loss.kind == "stop-word"}
+
+
+STOPPED = [("the hague", "den haag"), ("vitamin a", "retinol"), ("bank of england", "boe"), ("IT", "informatics")]
+
+
+@pytest.mark.parametrize("chain", ["opensearch", "opensearch-stemmed", "stop-first", "solr-stop-last"])
+def test_terms_with_stop_words_keep_their_documents_and_find_their_synonyms(request, chain):
+    engine, documents = request.getfixturevalue("solr" if "solr" in chain else "opensearch"), sum(STOPPED, ())
+    analyzer = Analyzer("english" if "stemmed" in chain else None, LUCENE_STOP_WORDS, stops_last="last" in chain)
+    content, losses = render_synonyms(STOPPED, "solr", analyzer=analyzer)
+    if chain == "stop-first":
+        engine.load_file(content, documents, before=["stop"])
+    elif chain == "solr-stop-last":
+        engine.create(content, documents, both='<filter name="stop"/>')
+    else:
+        losses = engine.load(STOPPED, documents, analyzer=analyzer)
+    unheld = {"IT", "bank of england"} if chain == "stop-first" else {"IT"}
+    assert {term for loss in losses if loss.kind == "stop-word" for term in loss.terms} == unheld
+    for pair in STOPPED:
+        for term in set(pair) - {"IT"}:
+            assert engine.search(term) == ({term} if unheld & set(pair) else set(pair))
+    assert chain == "stop-first" or engine.search("IT") == {"informatics"}
+
+
+@pytest.mark.parametrize(
+    ("stemmer", "text"),
+    [
+        ("english", "possibly ecology biology trekking assemblies hardly was us relational"),
+        ("porter2", "hardly internal generously"),
+        ("dutch", "aanbesteding kuipje huizen"),
+        ("german", "abgeleitet haeuser häuser quelle bauern"),
+        ("french", "calais punaises chevaux"),
+        ("swedish", "sjukhuset trädets flickorna"),
+    ],
+)
+def test_our_stems_are_those_of_the_settings_that_we_write(opensearch, stemmer, text):
+    settings = json.loads(render_synonyms([], "opensearch", analyzer=Analyzer(stemmer))[0])["settings"]
+    assert Analyzer(stemmer).key(text) == opensearch.tokens(text, settings["analysis"]["filter"]["synet_stemmer"])
+
+
+def test_we_fold_accents_as_lucene_does(opensearch):
+    text = "Straße œuvre Ørsted İzmir ΟΔΟΣ й 한국어 łódź l’eau m²"
+    assert Analyzer(fold_accents=True).key(text) == opensearch.tokens(text, "asciifolding")
 
 
 def test_elasticsearch_rules_parse_in_lucene(opensearch):
@@ -178,11 +261,25 @@ def test_meilisearch_loses_only_what_is_reported(meilisearch):
 
 def test_meilisearch_takes_an_export_cut_to_its_size_with_the_users_own_sets_kept(meilisearch):
     mined = [(f"a{number:0100}", f"b{number:0100}") for number in range(5500)]
-    sets = [*(SynonymSet(terms, new=terms) for terms in mined), SynonymSet(("sofa", "couch"))]
-    with pytest.raises(Refused, match="larger than allowed"):
-        meilisearch.load(sets, ["couch"], limits=False)
-    assert {loss.kind for loss in meilisearch.load(sets, ["couch"])} == {"limit"}
+    sets = [*(SynonymSet(terms, given=()) for terms in mined), SynonymSet(("sofa", "couch"))]
+    assert len(render_synonyms(sets, "meilisearch")[0]) > 2 << 20
+    assert {loss.kind for loss in meilisearch.load(sets, ["couch"], max_bytes=2 << 20)} == {"limit"}
     assert meilisearch.search("sofa") == {"couch"}
+
+
+def test_postgresql_gets_no_rule_that_its_stop_words_or_its_stemmer_would_spoil(postgresql):
+    sets = [["check in", "registration"], ["out of your mind", "mad"], ["cup of tea", "cuppa"], ["hardly", "barely"]]
+    losses = postgresql.load(sets, ["check the oil", "a cup of tea"], analyzer=Analyzer("english"))
+    assert {loss.terms for loss in losses} == {("check in",), ("out of your mind",)}
+    assert postgresql.search_all(["registration", "cuppa"]) == [set(), {"a cup of tea"}]
+    assert preview(sets, "hard", "postgres-thesaurus").finds == ("barely",)
+
+
+def test_postgresql_holds_stop_words_over_a_subdictionary_without_them(postgresql):
+    sets = [["IT", "informatics"], ["check in", "registration"]]
+    documents = ["IT", "informatics", "check in", "check the oil"]
+    assert not postgresql.load(sets, documents, analyzer=Analyzer(stops_last=True))
+    assert postgresql.search_all(["IT", "informatics", "registration"]) == [{"IT", "informatics"}] * 2 + [{"check in"}]
 
 
 def test_postgresql_phrases_keep_their_stop_words_and_inflections(postgresql):

@@ -89,6 +89,11 @@ def test_a_rejection_changes_no_other_match():
 def test_a_set_in_which_all_find_all_is_one_rule():
     terms = ("couch", "settee", "sofa")
     assert lines(SynonymSet(terms, given=(("couch", "sofa"), ("settee", "sofa")))) == ["couch, settee, sofa"]
+    sets = (
+        SynonymSet(("ATM", "cashpoint", "cash machine", "teller"), given=(("cash machine", "cashpoint"),)),
+        SynonymSet(("ATM", "air")),
+    )
+    assert [line for line in lines(*sets) if "=>" not in line] == ["air, ATM", "cash machine, cashpoint, teller"]
 
 
 def test_a_mined_phrase_gives_back_the_users_matches_that_it_would_hide():

@@ -13,6 +13,7 @@ ENGINES = (
 
 
 def analyzer_options(
+    context: typer.Context,
     stemmer: Annotated[
         str | None, typer.Option(help="Your analyzer's Snowball stemmer, such as english or german.")
     ] = None,
@@ -30,7 +31,7 @@ def analyzer_options(
 ) -> "Analyzer":
     from synet.engines.analysis import Analyzer, read_stop_words
 
-    stops = read_stop_words(stop_words) if stop_words else frozenset()
+    stops = read_stop_words(stop_words, context.params.get("encoding")) if stop_words else frozenset()
     return Analyzer(
         stemmer, stops, tokenizer, fold_case=not keep_case, fold_accents=fold_accents, stops_last=stops_last
     )

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Target = Annotated[str, typer.Option("--target", help=f"The engine: {ENGINES}.")]
+MaxRules = Annotated[int | None, typer.Option(min=1, help="The number of rules that your engine holds.")]
+MaxBytes = Annotated[int | None, typer.Option(min=1, help="The bytes of rules that your engine takes.")]
 Ambiguous = Annotated[
     Literal["one-way", "two-way", "drop"] | None,
     typer.Option(help="How to write every term that is in several sets.  [default: yours two-way, mined ones one-way]"),
@@ -36,8 +38,8 @@ def export(
     ambiguous: Ambiguous = None,
     phase: Annotated[Literal["search", "index"], typer.Option(help="When the engine applies the file.")] = "search",
     only_new: Annotated[bool, typer.Option("--only-new", help="Only what your own files did not have.")] = False,
-    max_rules: Annotated[int | None, typer.Option(min=1, help="The rules that your engine holds.")] = None,
-    max_bytes: Annotated[int | None, typer.Option(min=1, help="The bytes of rules that your engine takes.")] = None,
+    max_rules: MaxRules = None,
+    max_bytes: MaxBytes = None,
     limits: Annotated[bool, typer.Option(help="Cut mined rules, and then yours, to what the engine holds.")] = True,
     boosts: Annotated[bool, typer.Option("--boosts", help="For Solr: write your weights, as term|0.8.")] = False,
     locale: Annotated[str | None, typer.Option(help="For Typesense: the locale of the searched field.")] = None,

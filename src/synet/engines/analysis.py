@@ -143,8 +143,13 @@ def shortens(short: str, term: str) -> bool:
 
 
 def read_stop_words(source: StrPath, encoding: str | None = None) -> frozenset[str]:
-    """Lucene's own list for `english`, or else a file of words, with `#` and `|` comments as in Solr's lists."""
+    """Lucene's own list for `english`, or else a file of words."""
     if str(source).strip("_") == "english":
         return LUCENE_STOP_WORDS
     with open_text(source, encoding=encoding) as stream:
-        return frozenset(re.sub(r"[#|].*", "", stream.read()).replace(",", " ").split())
+        return parse_stop_words(stream.read())
+
+
+def parse_stop_words(text: str) -> frozenset[str]:
+    """The words of a list that has `#` and `|` comments, as Solr's do."""
+    return frozenset(re.sub(r"[#|].*", "", text).replace(",", " ").split())

@@ -28,6 +28,8 @@ class Draft:
     weights: Weights | Callable[[], Weights] | None = None
     """Few exports need them, so a function may put off the work of finding them."""
     boosts: bool = False
+    parser: Analyzer | None = None
+    """How Solr reads its rules, where that is not how the field reads a query."""
     locale: str | None = None
     limits: bool = True
     max_rules: int | None = None

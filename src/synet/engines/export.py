@@ -38,7 +38,10 @@ class Export:
     def links(self) -> list[Link]:
         """The rules that the engine gets, within its limits. A format that holds whole sets has none."""
         draft, target = self._draft, self.target
-        return target.fit(draft, plan_links(draft, target.check, target.ambiguous[0])) if target.ambiguous else []
+        if not target.ambiguous:
+            return []
+        links, live = plan_links(draft, target.check, target.ambiguous[0]), Inputs(draft.beside, draft.key)
+        return target.fit(draft, [link for link in links if not live.cover(link)] if draft.beside else links)
 
     @cached_property
     @collecting_seldom()
@@ -82,6 +85,10 @@ def prepare(thesaurus: Thesaurus, format: str = "solr", *, analyzer: Analyzer | 
     if draft.ambiguous and draft.ambiguous not in target.ambiguous:
         remedy = f"Choose {' or '.join(target.ambiguous)}" if target.ambiguous else "It holds whole sets: leave it out"
         raise SynetError(f"The format {format} cannot take --ambiguous {draft.ambiguous}. {remedy}.")
+    for option in {option for other in FORMATS.values() for option in other.options} - set(target.options):
+        if options.get(option):
+            takers = " and ".join(name for name, other in FORMATS.items() if option in other.options)
+            raise SynetError(f"--{option.replace('_', '-')} is for {takers}. Leave it out.")
     if draft.as_written:
         draft.analyzer = replace(draft.analyzer, stops_last=analyzer.stops_last)
     draft.thesaurus = _ordered(thesaurus, draft.only_new, whole=not target.ambiguous)

@@ -40,16 +40,16 @@ def cut(draft: Draft, links: list[Link], room: int | None, size: Callable[[Link]
 
 def cut_to_rules(draft: Draft, links: list[Link], usual: int) -> list[Link]:
     """The links that fit in an engine that holds a number of rules."""
-    most = draft.max_rules or usual
-    reason = f"Left out: the engine holds {most:,} rules. If yours holds more, say so with --max-rules."
-    return cut(draft, links, most - len(draft.beside), lambda link: 1, reason)
+    most = usual if draft.max_rules is None else draft.max_rules
+    reason = f"Left out: the engine has room for {most:,} rules. If yours holds more, say so with --max-rules."
+    return cut(draft, links, most, lambda link: 1, reason)
 
 
 def cut_to_bytes(draft: Draft, links: list[Link], frame: int, spell: Callable[[Link], str]) -> list[Link]:
     """The links that fit in `max_bytes`, beside the `frame` of bytes around them."""
     if draft.max_bytes is None:
         return links
-    reason = f"Left out: the engine takes {draft.max_bytes:,} bytes of rules."
+    reason = f"Left out: the engine has room for {draft.max_bytes:,} bytes of rules."
     return cut(draft, links, draft.max_bytes - frame, lambda link: len(spell(link).encode(errors="replace")), reason)
 
 

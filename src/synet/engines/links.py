@@ -74,7 +74,15 @@ def _coalesce_entry(links: list[Link]) -> list[Link]:
     is_whole = any(link.mutual and len(link.inputs) == len(used) for link in links)
     if is_whole or list(map(len, finds_of(links).values())) == [len(used)] * len(used):
         return [Link(terms, terms, links[0].entry, "mined" if all(link.mined for link in links) else "given")]
-    return links
+    # A mined link that holds all of one of the user's takes its place, and its standing.
+    wide = {place: (set(link.inputs), set(link.outputs)) for place, link in enumerate(links) if link.mined}
+    kept = dict(enumerate(links))
+    for place, link in enumerate(links):
+        holders = (own for own, sides in wide.items() if sides[0] >= set(link.inputs) and sides[1] >= set(link.outputs))
+        if not link.mined and (holder := next(holders, None)) is not None:
+            kept[holder] = links[holder]._replace(standing="given")
+            del kept[place]
+    return list(kept.values())
 
 
 def with_ids(links: Iterable[Link]) -> Iterator[tuple[str, Link]]:
@@ -108,6 +116,14 @@ class Inputs:
             for tokens in dict.fromkeys(map(key, link.inputs)):
                 self.links.setdefault(tokens, []).append(link)
         self.longest = max(map(len, self.links), default=1)
+
+    def cover(self, link: Link) -> bool:
+        """Whether these links give all the matches of another."""
+        wanted = set(map(self.key, link.outputs))
+        found = (
+            {self.key(t) for own in self.links.get(self.key(term), ()) for t in own.outputs} for term in link.inputs
+        )
+        return all(wanted <= outputs for outputs in found)
 
     def inside(self, phrase: Key) -> list[Stretch]:
         """The links whose input is a shorter stretch of the phrase."""

@@ -8,14 +8,15 @@ from synet.core.errors import SynetError
 from synet.engines.analysis import Analyzer
 from synet.engines.draft import Draft
 from synet.engines.fitting import listed
+from synet.engines.indices import FILTER, NO_RULES, InlineIndex
 from synet.engines.links import Link
 from synet.engines.lucene import check_term, fit_links, spell_rule
 from synet.engines.plan import plan_links
+from synet.engines.server import Server
 from synet.engines.target import Target
 from synet.formats.structured import dump
 from synet.records import Thesaurus
 
-FILTER = "synet_search"
 _SNOWBALL_NAMES = {"porter2": "English", "dutch_porter": "Dutch"}
 _NOT_IN_LUCENE = ("czech", "esperanto", "persian", "polish", "sesotho")
 
@@ -68,8 +69,7 @@ def _write(draft: Draft, links: list[Link]) -> Iterator[str]:
     yield "".join(f"\n{dump(name)}: {dump(settings)}," for name, settings in filters.items())
     for name, (kind, own) in rules.items():
         opening = f'{"," * (name != FILTER)}\n"{name}": {{"type": "{kind}", "lenient": false, "synonyms": ['
-        # OpenSearch refuses an empty list, but takes a comment.
-        yield from listed(opening, [dump(spell_rule(link)) for link in own] or [dump("# no rules")], "]}")
+        yield from listed(opening, [dump(spell_rule(link)) for link in own] or [dump(NO_RULES)], "]}")
     yield "}}}}\n"
 
 
@@ -80,4 +80,5 @@ OPENSEARCH = Target(
     analyzer=lambda given: replace(given, stops_last=True) if given.stop_words else given,
     check=check_term,
     fit=fit_links,
+    connect=lambda address: InlineIndex(Server(address, lambda key: {"Authorization": f"ApiKey {key}"})),
 )

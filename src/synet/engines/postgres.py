@@ -114,18 +114,19 @@ def _write_thesaurus(draft: Draft, links: list[Link]) -> Iterator[str]:
 
 
 def _replacements(draft: Draft, links: list[Link]) -> Iterator[list[str]]:
-    """What stands for each link's terms: the longest of them, so that its single words can still be searched for.
+    """What stands for each link's terms: all the words of its phrases, so that each can still be searched for.
 
-    A phrase would hide the terms in it from every search. Where one side is the user's, their replacements join it.
+    A word or phrase in them may have a replacement of its own. Where one side is the user's, that is taken instead.
     """
     stops, inputs = draft.analyzer.stop_words, Inputs(links, draft.key)
     own, inner = {}, {}
     for link in links:
         parts = (part for term in link.inputs for part in inputs.inside(draft.key(term)))
         inner[id(link)] = [one for *_, one in parts if one is not link and not (one.mined and link.mined)]
-        longest = max(([word for word in parser_tokens(term) if word not in stops] for term in link.inputs), key=len)
+        terms = [[word for word in parser_tokens(term) if word not in stops] for term in link.inputs]
+        words = list(dict.fromkeys(word for term in terms if term[1:] for word in term)) or terms[0]
         replaced = {draft.key(term) for one in inner[id(link)] for term in one.inputs}
-        own[id(link)] = [word for word in longest if draft.key(word) not in replaced] or longest
+        own[id(link)] = [word for word in words if draft.key(word) not in replaced] or words
     for link in links:
         words, reached, waiting = list(own[id(link)]), {id(link)}, deque(inner[id(link)])
         while waiting and len(words) < REPLACEMENT_WORDS:
@@ -133,10 +134,10 @@ def _replacements(draft: Draft, links: list[Link]) -> Iterator[list[str]]:
                 reached.add(id(other))
                 words += [word for word in own[id(other)] if word not in words]
                 waiting += inner[id(other)]
-        if any(id(other) not in reached for other in waiting):
+        if words[REPLACEMENT_WORDS:] or any(id(other) not in reached for other in waiting):
             reason = f"Some words in it may not find it: it is replaced by {REPLACEMENT_WORDS} words at most."
             draft.lose("limit", link.inputs, reason, link.entry, link.mined)
-        yield words
+        yield words[:REPLACEMENT_WORDS]
 
 
 SYNONYM_DICTIONARY = Target(

@@ -34,6 +34,18 @@ def stemmer(name: str) -> Callable[[list[str]], list[str]]:
     return stem
 
 
+def known_stemmer(name: str) -> str | None:
+    """The name, if we have such a stemmer."""
+    import Stemmer
+
+    return name if name in _SNOWBALL_2 or name in Stemmer.algorithms() else None
+
+
+def snowball_name(language: str) -> str | None:
+    """Our name for the stemmer that Lucene's Snowball filter has for a language."""
+    return known_stemmer({"english": "porter2", "german2": "german"}.get(language.lower(), language.lower()))
+
+
 def _with_umlauts(word: str) -> str:
     return _SPELT_UMLAUT.sub(lambda found: _UMLAUTS[found[0]], word)
 

@@ -1,6 +1,11 @@
 """The engines and other formats that synet writes. To add one, give its `Target` a line here."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from synet.core.errors import SynetError
+from synet.core.progress import note
 from synet.engines import (
     algolia,
     elasticsearch,
@@ -13,6 +18,8 @@ from synet.engines import (
     whole,
     wordnet,
 )
+from synet.engines.live import Index
+from synet.engines.server import Address, EngineError
 
 FORMATS = {
     "solr": solr.SOLR,
@@ -45,3 +52,20 @@ def format_name(format: str) -> str:
     if name not in FORMATS:
         raise SynetError(f"There is no format '{format}'. Choose one of: {', '.join(FORMATS)}.")
     return name
+
+
+@contextmanager
+def connected(engine: str, url: str, index: str, **options: Any) -> Iterator[Index]:
+    """An index of a running engine. The options are those of `Address`."""
+    engines = {name: target.connect for name, target in FORMATS.items() if target.connect}
+    if engine.lower() not in engines:
+        raise SynetError(f"synet cannot talk to '{engine}'. Give --engine one of: {', '.join(engines)}.")
+    address = Address(engine.lower(), url, index, **options)
+    try:
+        live = engines[address.engine](address)
+    except (AttributeError, KeyError, TypeError):
+        raise EngineError(f"What answers at {address.url} is not {engine}. Check --url and --engine.") from None
+    if live.server.shows_keys:
+        note(f"The key goes to {address.url} unencrypted. Use https if the engine has it.")
+    with live.server:
+        yield live

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from synet.engines.analysis import Analyzer
 from synet.engines.draft import Draft
 from synet.engines.links import Link
+from synet.engines.live import Index
 from synet.engines.plan import Check
 from synet.engines.senses import Ambiguous
+from synet.engines.server import Address
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,13 +28,13 @@ class Target:
     check: Check = lambda term, analyzer, strict: None
     fit: Callable[[Draft, list[Link]], list[Link]] = lambda draft, links: links
     """The planned links as the engine will hold them, within its limits. The file and the preview both show these."""
+    options: tuple[str, ...] = ()
+    """Those of `Draft` that only some targets take."""
     adds: bool = False
     """Whether every rule that matches adds to the query. Otherwise the longest input is replaced, as in Lucene."""
     weighs: Callable[[Draft], bool] = lambda draft: False
     """Whether the weights that the user gave are written."""
     usual_bytes: tuple[int, str] | None = None
     """A size past which some installations refuse the export, and which those are. It is not cut unless asked."""
-
-    def write(self, export: object) -> list[str]:
-        """Only until the audit asks for `prepare(…, as_written=True).losses`."""
-        return []
+    connect: Callable[[Address], Index] | None = None
+    """Opens an index of the running engine, for `push` and `pull`."""

@@ -1,6 +1,5 @@
 """Writing an export to a file, without replacing one that is not ours."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,15 +7,13 @@ from synet.core.errors import SynetError
 from synet.core.files import StrPath, check_output, write_atomically
 from synet.core.progress import note
 from synet.core.terminal import print_file
-from synet.engines.export import prepare as _prepare
+from synet.engines.export import prepare
 from synet.engines.losses import Loss
 from synet.engines.table import FORMATS, format_name
 from synet.formats.reading import read_synonyms
 from synet.formats.sheets import read_workbook
 from synet.formats.tables import HEADER
 from synet.records import Thesaurus
-
-prepare = partial(_prepare, as_written=True)
 
 
 def write_thesaurus(
@@ -28,7 +25,7 @@ def write_thesaurus(
         check_output(path, lambda existing: is_ours(existing, format), force=force)
     elif format == "xlsx":
         raise SynetError("A workbook cannot go to standard output. Name a file with -o.")
-    export = _prepare(thesaurus, format, **options)
+    export = prepare(thesaurus, format, **options)
     if options.get("only_new") and not (export.thesaurus.rules or any(group.new for group in export.thesaurus.sets)):
         note("No set has new terms. Only a project tells the new ones from your own: see synet mine --known.")
     content = export.content
@@ -54,6 +51,6 @@ def is_ours(path: Path, format: str) -> bool:
         if format == "xlsx":
             return [tuple(rows[0].cells) for rows in read_workbook(path).values()] == [HEADER]
         thesaurus = Thesaurus() if FORMATS[format].mark else read_synonyms(path, format=format)
-        return _prepare(thesaurus, format, limits=False).content == content
+        return prepare(thesaurus, format, limits=False).content == content
     except SynetError:
         return False

@@ -1,10 +1,11 @@
 """Exporting and previewing whatever the user names: a project, a file, groups or a data frame."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from synet.core.files import StrPath
 from synet.engines import Loss, Preview, Previewer, prepare, write_thesaurus
+from synet.engines.draft import Weights
 from synet.shipping.opening import as_project, read_source
 
 
@@ -26,13 +27,13 @@ def write_synonyms(
     - `locale`: for Typesense, that of the searched field.
     - `weights`: the probability of each mined pair, most useful first, for Querqy and for cuts. A project has its own.
     """
-    options.setdefault("weights", partial(_project_weights, thesaurus))
+    options.setdefault("weights", weights_of(thesaurus))
     return write_thesaurus(read_source(thesaurus), format, path, force=force, **options)
 
 
 def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes, list[Loss]]:
     """What `write_synonyms` would write, and what it would return."""
-    options.setdefault("weights", partial(_project_weights, thesaurus))
+    options.setdefault("weights", weights_of(thesaurus))
     export = prepare(read_source(thesaurus), format, **options)
     return export.content, export.losses
 
@@ -47,8 +48,7 @@ def preview(thesaurus: Any, query: str, format: str = "solr", **options: Any) ->
     return previewer(thesaurus, format, **options).preview(query)
 
 
-def _project_weights(source: Any) -> dict[frozenset[str], float]:
-    """The probabilities of a project's mined pairs. A pair that the user gave or accepted has full weight."""
+def weights_of(source: Any) -> Callable[[], Weights] | None:
+    """The `weights` of an export from this source. Only a project has any."""
     project = as_project(source)
-    pairs = project.pairs("accepted") if project else ()
-    return {frozenset((p.left, p.right)): p.probability for p in pairs if p.origin != "known" and not p.decision}
+    return project.weights if project else None

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from synet.core.layout import is_project
 from synet.formats.reading import is_path, read_synonyms
 from synet.records import Thesaurus
 
@@ -15,8 +16,8 @@ def read_source(source: Any, **options: Any) -> Thesaurus:
 
 def as_project(source: Any) -> Any:
     """The `Project` that a source is, or whose folder it names. Otherwise None."""
-    if is_path(source) and Path(source).is_dir():
-        from synet.project import Project, is_project
+    if is_path(source) and Path(source).is_dir() and is_project(source):
+        from synet.project import Project
 
-        return Project(source) if is_project(source) else None
+        return Project(source)
     return source if hasattr(type(source), "thesaurus") else None
