@@ -6,9 +6,9 @@ The pairs come from one group, or from two groups that share only that term. No 
 import random
 import sys
 
-from recipes.audit.faults import RUNS, bridged, groups
+from recipes import corpora
+from recipes.audit.faults import bridged, groups
 from synet.auditing import audit
-from synet.encoder import default_encoder
 from synet.shipping.gates import SEVERITIES
 
 SAMPLE = 500
@@ -31,7 +31,7 @@ def apart(triples, chance):
 
 
 def main(split="test"):
-    encoder, chance = default_encoder("en", cache=RUNS / "encoder"), random.Random(0)
+    encoder, chance = corpora.encoder("en"), random.Random(0)
     print("| bridges | number | error | warning | note |\n|---|---|---|---|---|")
     for source in ("wordnet", "wikidata"):
         for kind, triples in cases(source, split, chance):

@@ -6,9 +6,9 @@ Each fault is one line of a Solr file, and counts as found if a finding of anton
 import random
 import sys
 
-from recipes.audit.faults import RUNS, antonyms, bridged, groups, merge, synsets, unrelated
+from recipes import corpora
+from recipes.audit.faults import antonyms, bridged, groups, merge, synsets, unrelated
 from synet.auditing import audit
-from synet.encoder import default_encoder
 
 SAMPLE = 1000
 KINDS = ("antonyms", "mixed-senses")
@@ -33,7 +33,7 @@ def planted(split):
 
 
 def main(split="test"):
-    encoder = default_encoder("en", cache=RUNS / "encoder")
+    encoder = corpora.encoder("en")
     print("| sets | number | flagged | above a note | as antonyms | as mixed senses |\n|---|---|---|---|---|---|")
     for kind, sets in planted(split).items():
         findings = audit(sets, encoder=encoder)

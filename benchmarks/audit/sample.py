@@ -10,9 +10,8 @@ import random
 from collections import defaultdict
 from pathlib import Path
 
-from recipes.audit.faults import DATA, RUNS
+from recipes import DATA, corpora
 from synet.auditing import audit
-from synet.encoder import default_encoder
 
 LABELS = Path(__file__).with_name("labels.tsv")
 
@@ -20,7 +19,7 @@ LABELS = Path(__file__).with_name("labels.tsv")
 def main():
     with LABELS.open(encoding="utf-8") as stream:
         labels = {tuple(row[:3]): row[3] == "real" for row in csv.reader(stream, delimiter="\t")}
-    encoder, verdicts = default_encoder("en", cache=RUNS / "encoder"), defaultdict(list)
+    encoder, verdicts = corpora.encoder("en"), defaultdict(list)
     for path in sorted(path for path in (DATA / "synonym-files").iterdir() if path.stem != "SOURCES"):
         result = audit(path, encoder=encoder)
         findings = result.findings

@@ -13,6 +13,7 @@ from synet.core.progress import show_progress
 from synet.encoder import default_encoder
 from synet.formats import read_synonyms
 from synet.formats.entries import entries_of, sides_of
+from synet.formats.sheets import read_workbook, write_sheets
 
 SKOS = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n# why\n"
 
@@ -57,6 +58,8 @@ def marked(text):
         ("a.jsonl", '{"terms": ["and"«, "&"», "plus"], "note": "why"}\n["a1", "b1"]\n«["b1", "a1"]\n»'),
         ("a.csv", 'Our list\n\nterm;synonym 1;synonym 2;note\nand;«&»;plus;why\nx1;y1;;"a; b"\n«x1;y1;;\n»'),
         ("a.csv", 'term,synonyms\nand,"plus«, &»"\n'),
+        ("a.csv", "store,term,synonym\nuk,x1,y1\nus,x1,y1\n"),
+        ("a.json", '{"analysis": {"filter": {"a": {"synonyms": ["x1, y1"]}, "b": {"synonyms": ["x1, y1"]}}}}'),
         ("a.csv", "and«,&»,plus\nx1,y1\n"),
         ("a.csv", "id,term,note\n1,and,why\n«1,&,\n»1,plus,\n"),
         ("a.obo", '[Term]\nid: X:1\nname: and ! why\n«synonym: "&" EXACT []\n»synonym: "plus" EXACT []\n'),
@@ -69,6 +72,24 @@ def marked(text):
 def test_only_the_fault_changes(tmp_path, name, text):
     before, after = marked(text)
     assert repair(tmp_path, name, before) == after
+
+
+def test_a_workbook_keeps_its_sheets_and_other_cells(tmp_path):
+    def sheets(fault):
+        rows = [
+            ["Our list"],
+            [],
+            ["term", "synonyms", "note"],
+            ["x1", "y1", "two\nlines"],
+            ["and", f"plus{fault}", "=a"],
+        ]
+        return {"Notes": [["Ask Ann, then Bo", '"']], "Shop": rows, "Blog": [["x1", "y1"]]}
+
+    for name, fault in (("a.xlsx", ", &"), ("expected.xlsx", "")):
+        with (tmp_path / name).open("wb") as stream:
+            write_sheets(stream, sheets(fault))
+    audit(tmp_path / "a.xlsx", target="solr", encoder="none").write_repaired(tmp_path / "b.xlsx")
+    assert read_workbook(tmp_path / "b.xlsx") == read_workbook(tmp_path / "expected.xlsx")
 
 
 def test_a_table_keeps_its_encoding(tmp_path):

@@ -42,7 +42,7 @@ def test_a_byte_order_mark_outranks_the_option(read, encoding):
     ],
 )
 def test_a_header_names_the_encoding(read, header, encoding):
-    assert read((header + WORDS).encode(encoding)) == header + WORDS
+    assert read((header + WORDS).encode(encoding), encoding="cp1252") == header + WORDS
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])

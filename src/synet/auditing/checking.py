@@ -57,7 +57,7 @@ def audit(
     findings = [
         *loading.check_syntax(reading, thesaurus),
         *loading.check_target(thesaurus, target, analyzer),
-        *loading.check_duplicates(thesaurus, senses, reading.format),
+        *loading.check_duplicates(thesaurus, senses, reading),
     ]
     if encoder not in (None, "none") and not isinstance(encoder, Encoder):
         encoder = Encoder.load(encoder)

@@ -101,12 +101,12 @@ def _leaves_hole(term: str, analyzer: Analyzer) -> bool:
     return not kept or any(word in analyzer.stop_words for word in analyzer.words(term)[: len(kept)])
 
 
-def check_duplicates(thesaurus: Thesaurus, senses: Senses, format: str | None) -> Iterator[Finding]:
+def check_duplicates(thesaurus: Thesaurus, senses: Senses, reading: Reading) -> Iterator[Finding]:
     """Entries that say again what another says. Sets with ids of their own are not duplicates, nor MyThes's senses."""
-    if format == "mythes":
+    if reading.format == "mythes":
         return
     # A table of pairs lists one in both orders to say that it goes both ways.
-    is_directed = format == "csv" and all(len(group.terms) <= 2 for group in thesaurus.sets)
+    is_directed = reading.format == "csv" and all(len(group.terms) <= 2 for group in thesaurus.sets)
     alike: dict[object, list[Entry]] = defaultdict(list)
     for group in thesaurus.sets:
         if len(group.terms) > 1:
@@ -116,7 +116,7 @@ def check_duplicates(thesaurus: Thesaurus, senses: Senses, format: str | None) -
     for first, *repeats in alike.values():
         if repeats:
             message = f"{listed(terms_of(first))} are listed {len(repeats) + 1} times."
-            edits = tuple(Edit("delete", entry) for entry in repeats)
+            edits = tuple(Edit("delete", e) for e in repeats if e.weights == first.weights and not reading.has_parts)
             yield Finding(
                 "duplicate", "warning", terms_of(first), lines_of([first, *repeats]), message, "Keep one.", edits=edits
             )

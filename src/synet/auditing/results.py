@@ -16,7 +16,8 @@ from synet.engines import FORMATS, Loss, write_thesaurus
 from synet.engines.writing import is_ours
 from synet.formats.detection import ENDINGS
 from synet.formats.entries import Reading, terms_of, thesaurus_of
-from synet.formats.patching import changed, patch_text
+from synet.formats.patching import Change, changed, patch_sheets, patch_text
+from synet.formats.sheets import write_sheets
 from synet.records import Thesaurus
 
 if TYPE_CHECKING:
@@ -91,6 +92,13 @@ class Audit:
             if is_same and not (reading.format == "skos" and ending != suffix(reading.source) != ""):
                 self._write_patched(reading, path, force)
                 return []
+        if reading and reading.sheets and format == "xlsx":
+            check_output(path, lambda old: is_ours(old, "xlsx"), force=force)
+            sheets, unmade = patch_sheets(reading, changes_for(self.findings))
+            with write_atomically(path, binary=True) as stream:
+                write_sheets(stream, sheets)
+            _tell_unmade(unmade, path)
+            return []
         if format is None:
             raise SynetError(
                 f"A repaired copy cannot be {path}. End its name as the source's, or in {', '.join(formats)}."
@@ -110,6 +118,10 @@ class Audit:
         )
         with write_atomically(path, binary=True) as stream:
             stream.write(content)
-        for entry, _ in unmade:
-            place = f"{path}, at line {entry.line} of the source" if entry.line else path
-            note(f"{place}: the entry of '{terms_of(entry)[0]}' cannot be changed in this layout. Mend it by hand.")
+        _tell_unmade(unmade, path)
+
+
+def _tell_unmade(changes: list[Change], path: StrPath) -> None:
+    for entry, _ in changes:
+        place = f"{path}, at line {entry.line} of the source" if entry.line else path
+        note(f"{place}: the entry of '{terms_of(entry)[0]}' cannot be changed in this layout. Mend it by hand.")

@@ -21,6 +21,7 @@ app = typer.Typer(
 for _name in (
     "mining",
     "exporting",
+    "shipping",
     "auditing",
     "impact",
     "curating",

@@ -78,7 +78,10 @@ def open_text(path: StrPath, *, encoding: str | None = None) -> Iterator[TextIO]
             name = encoding.removesuffix("-sig").upper()
             remedy = "name its encoding with --encoding, such as --encoding cp1252"
             if declared:
-                name, remedy = f"{name}, as the start of the file says, which outranks --encoding", "mend the line"
+                name, remedy = (
+                    f"{name}, as the start of the file says, which outranks --encoding",
+                    "mend the line or the header",
+                )
             before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
             problem = f"this line is not {name}. Save the file as UTF-8, or {remedy}."
             raise InputError(path, problem, counted.line_after(before)) from error
@@ -88,11 +91,12 @@ def declared_encoding(opening: bytes, path: StrPath) -> str | None:
     """The encoding that a file's first bytes name: by a byte order mark, or in an XML or MyThes header."""
     if marked := next((name for mark, name in _MARKS.items() if opening.startswith(mark)), None):
         return marked
-    header = _HEADER.match(opening)
-    name = header[header.lastindex or 0].decode().lower() if header else "utf-8"
+    if not (header := _HEADER.match(opening)):
+        return None
+    name = header[header.lastindex or 0].decode().lower()
     try:
         # A header that can be read as ASCII is not in UTF-16, whatever it says.
-        return None if name.startswith("utf") else check_encoding(name.removeprefix("microsoft-"))
+        return "utf-8" if name.startswith("utf") else check_encoding(name.removeprefix("microsoft-"))
     except SynetError:
         raise InputError(path, f"its header names '{name}', which is not a known encoding. Correct it.", 1) from None
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 from synet.core.errors import InputError
 from synet.formats.fields import Record
+from synet.formats.sheets import Row
 from synet.records import Rule, SynonymSet, Thesaurus
 
 Entry = SynonymSet | Rule
@@ -54,9 +55,12 @@ class Reading:
     encoding: str | None = None
     line_ends: str | tuple[str, ...] | None = None
     text: str | None = None
+    sheets: dict[str, list[Row]] = field(default_factory=dict)
     flaws: list[Flaw] = field(default_factory=list)
     remarks: dict[str, list[int | None]] = field(default_factory=dict)
     """What the user should be told of how the file was read, with the lines that it concerns."""
+    has_parts: bool = False
+    """Whether parts of the file serve different shops, languages or analyzers, which may each need the same rule."""
     rule_texts: dict[int, str] = field(default_factory=dict)
     """In a lenient reading, the Solr rule that each entry was read from, by the entry's `id()`."""
 
@@ -79,6 +83,7 @@ class Reading:
 
     def uses(self, record: Record, line: int | None) -> bool:
         """Whether a row or JSON object is to be read as synonyms, by what its status and relation say."""
+        self.has_parts |= "place" in record.roles or "language" in record.roles
         if record.is_plain:
             return True
         if why := record.why_unused():

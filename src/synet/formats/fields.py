@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 Role = Literal[
     "term", "list", "preferred", "from", "to",
-    "id", "language", "role", "new", "guarded", "phase",
+    "id", "language", "place", "role", "new", "guarded", "phase",
     "relation", "direction", "one-way", "two-way", "status", "approved", "refused", "other",
 ]  # fmt: skip
 TERM_ROLES: tuple[Role, ...] = ("term", "list", "preferred", "from", "to")
@@ -29,7 +29,7 @@ _WAITING = "pending( review| approval)?|suggested|proposed|draft|unreviewed|(in|
 _SYNONYM = "syn+[oó]n[yi]m[eo]?|sin[oóô]nim[oi]|synoniem|синоним"
 
 _NAMES: dict[Role, str] = {
-    "id": r"(?!(store|shop|site|website|user|category|index) )"
+    "id": r"(?!(store|shop|site|website|user|category|index|collection) )"
     r"(.* )?(id|identifier|curie|uri|iri|cui|qid)|code|synset|group|set|cluster|编号|編號",
     "language": r"lang|language|locale|language (code|tag)",
     "direction": r"(.* )?direction|action|operation|mode",
@@ -44,6 +44,7 @@ _NAMES: dict[Role, str] = {
     "preferred": r"(pref|preferred|canonical|main|primary|standard)( (label|term|name|form|word))?|标准词|標準詞",
     "list": r"(.* )?(aliase|term|word|name|label|variant|nickname|abbreviation|keyword|alternative|correction"
     rf"|replacement|{_SYNONYM})s|synoniemen|синонимы|(synonym|alias|term|word) (list|group|set)",
+    "place": r"(store|shop|site|website|collection|field)( (name|code|view|id))?|index (name|id)",
     "role": "role",
     "new": "new",
     "guarded": "guarded",
@@ -51,7 +52,7 @@ _NAMES: dict[Role, str] = {
     "other": r"(.* )?(score|probability|confidence|similarity|weight|boost|priority|count|frequency|rank|comments?"
     r"|notes?|date|time|timestamp|definition|description|provenance|contributor|author|reviewer|owner|category|domain"
     r"|url|reason|origin|kind|by|at|modified|etag)"
-    r"|(store|shop|site|website|index|collection|category|file|user|field|rule)( (name|code|view|id))?"
+    r"|(category|file|user|rule)( (name|code|id))?|index"
     r"|remarks?|pos|part of speech|source|created|updated|freq|example|row|split|unnamed|placeholder|tags|version"
     r"|symbols to index|备注|備註",
     "term": rf"(.* )?(term|word|name|label|text|{_SYNONYM}|syn|alias|variant|nickname|abbreviation|acronym|expansion"

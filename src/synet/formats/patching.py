@@ -1,10 +1,14 @@
 """Changing a few entries in a synonym file's own text, so that its comments, layout and other entries stay."""
 
+import csv
+import io
 import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -12,11 +16,13 @@ from typing import NamedTuple
 from synet.core.errors import InputError
 from synet.core.progress import show_progress
 from synet.formats.columns import is_header
-from synet.formats.entries import Entry, Reading, entries_of, sides_of, terms_of
+from synet.formats.entries import Entry, Reading, entries_of, sides_of, terms_of, thesaurus_of
 from synet.formats.outline import Outline
 from synet.formats.reading import read_text
+from synet.formats.sheets import as_typed, delimited
 from synet.formats.solr import respell_rule, without_comment
 from synet.formats.structured import dump
+from synet.formats.tables import read_table
 from synet.records import Thesaurus
 
 _CHECKS = 64
@@ -70,6 +76,25 @@ def patch_text(reading: Reading, thesaurus: Thesaurus, changes: Sequence[Change]
             waiting += [tried[len(tried) // 2 :], tried[: len(tried) // 2]]
     done = set(map(id, made))
     return patched(made), [change for change in changes if id(change) not in done]
+
+
+def patch_sheets(reading: Reading, changes: Sequence[Change]) -> tuple[dict[str, list[list[str]]], list[Change]]:
+    """The same for a workbook: its sheets' cells with the changes made, each sheet patched as delimited text."""
+    waiting, sheets = {(change.entry, change.entry.line): change for change in changes}, {}
+    for name, rows in reading.sheets.items():
+        cells = {row.line: row.cells for row in rows}
+        text = delimited((cells.get(line, []) for line in range(1, rows[-1].line + 1)), "\t")
+        own = replace(reading.again(), source=f"{name}.tsv", format="csv", text=text)
+        with suppress(InputError):  # a sheet of notes
+            thesaurus = read_text(text, own)
+            # A cell with several lines moves the rows below it, so the entries are matched by their order.
+            originals = entries_of(thesaurus_of(list(read_table(rows, reading.again()))))
+            pairs = zip(((entry, entry.line) for entry in originals), entries_of(thesaurus), strict=False)
+            wanted = {key: Change(twin, waiting[key].replacements) for key, twin in pairs if key in waiting}
+            text, unmade = patch_text(own, thesaurus, list(wanted.values()))
+            waiting = {key: change for key, change in waiting.items() if key not in wanted or wanted[key] in unmade}
+        sheets[name] = [list(map(as_typed, row)) for row in csv.reader(io.StringIO(text), delimiter="\t")]
+    return sheets, list(waiting.values())
 
 
 def changed(thesaurus: Thesaurus, changes: Iterable[Change]) -> list[Entry]:

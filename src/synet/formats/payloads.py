@@ -73,11 +73,14 @@ def _read(document: Any, line: int | None, reading: Reading, pages: _Pages, *, i
     elif item and (
         "terms" in document or any(role_of(key) == "list" and strings(value) for key, value in document.items())
     ):
+        reading.has_parts |= document.get("format") == "solr"
         yield from read_item(document, line, reading)
     elif filters := _filters(document):
+        reading.has_parts |= item or len(filters) > 1
         for name, settings in filters:
             yield from _read_filter(name, settings, reading)
     elif keys := _contents(document):
+        reading.has_parts |= item
         maps = [key for key in keys if isinstance(document[key], dict) and key in _MAPS]
         pages.count(document, sum(len(document[k]) for k in keys if k in maps or isinstance(document[k], list)))
         for key in keys:

@@ -123,7 +123,8 @@ def _object_entries(source: Any, reading: Reading) -> Iterator[Entry]:
 def _file_entries(path: StrPath, reading: Reading) -> Iterator[Entry]:
     format = _OTHER_NAMES.get(reading.format or "", reading.format)
     if format == "xlsx" or (format is None and suffix(path) in WORKBOOKS):
-        sheets = read_workbook(path)
+        sheets = reading.sheets = read_workbook(path)
+        reading.has_parts = len(sheets) > 1
         for name, rows in sheets.items():
             if len(sheets) > 1 and _is_aside(name):
                 reading.remark(f"left out the sheet '{name}'. If it holds synonyms, rename it", None)

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from synet.core.errors import InputError, SynetError
@@ -103,12 +103,17 @@ def _rows(text: str, separator: str, quoting: Any, source: str) -> Iterator[Row]
     line = 1
     try:
         for row in reader:
-            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in map(str.strip, row)]
+            cells = [as_typed(cell.strip()) for cell in row]
             if any(cells):
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(source, f'a quoted cell is broken ({error}). Write a quote in a cell as "".', line) from error
+
+
+def as_typed(cell: str) -> str:
+    """A cell without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def write_sheet(path: StrPath, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -133,17 +138,24 @@ def delimited(rows: Iterable[Sequence[Any]], separator: str = ",") -> str:
 
 def write_workbook(stream: IO[bytes], rows: Sequence[Sequence[Any]]) -> None:
     """Rows as one sheet, whose first row stays in view."""
+    write_sheets(stream, {"Sheet1": rows})
+
+
+def write_sheets(stream: IO[bytes], sheets: Mapping[str, Sequence[Sequence[Any]]]) -> None:
+    """A workbook with these sheets."""
     import xlsxwriter
 
-    if len(rows) > _WORKBOOK_ROWS:
-        raise SynetError(f"A sheet holds {_WORKBOOK_ROWS:,} rows, and this table has {len(rows):,}. Write it as CSV.")
+    if (most := max(map(len, sheets.values()), default=0)) > _WORKBOOK_ROWS:
+        raise SynetError(f"A sheet holds {_WORKBOOK_ROWS:,} rows, and this table has {most:,}. Write it as CSV.")
     with xlsxwriter.Workbook(stream, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(rows[0]) - 1, 22)
-        for down, row in enumerate(rows):
-            for across, cell in enumerate(row):
-                if isinstance(cell, int | float):
-                    sheet.write_number(down, across, cell)
-                elif cell:
-                    sheet.write_string(down, across, str(cell), as_text)
+        as_text = book.add_format({"num_format": "@"})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, max(map(len, rows), default=1) - 1, 22)
+            for down, row in enumerate(rows):
+                for across, cell in enumerate(row):
+                    if isinstance(cell, int | float):
+                        sheet.write_number(down, across, cell)
+                    elif cell:
+                        sheet.write_string(down, across, str(cell), as_text)
