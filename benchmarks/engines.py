@@ -6,24 +6,26 @@ The terms of 300 sets are then indexed, one a document, and each is searched for
 
 import random
 import sys
-import time
 
 from synet.engines import Previewer
+from synet.engines.meilisearch import BYTES_BEFORE_1_6
+from synet.engines.solr.rules import CLOUD_BYTES
 from synet.shipping.opening import read_source
 from tests.engines import servers
 
 RUNS = (
     (lambda: servers.opensearch("1g"), "OpenSearch", ("solr", "opensearch", "wordnet")),
+    (lambda: servers.solr("1g"), "Solr", ("solr",)),
     (servers.meilisearch, "Meilisearch", ("meilisearch",)),
     (servers.postgresql, "PostgreSQL", ("postgres-thesaurus", "postgres-synonym")),
 )
+ROOM = {servers.Solr: CLOUD_BYTES, servers.Meilisearch: BYTES_BEFORE_1_6}
 
 
 def check(engine, thesaurus, format, terms):
-    start = time.perf_counter()
-    losses = engine.load(thesaurus, terms, **({} if format == "meilisearch" else {"format": format}))
-    seconds = time.perf_counter() - start
-    previewer, indexed = Previewer(thesaurus, format), {term.lower() for term in terms}
+    options = {"max_bytes": room} if (room := ROOM.get(type(engine))) else {}
+    losses = engine.load(thesaurus, terms, **(options or {"format": format}))
+    previewer, indexed = Previewer(thesaurus, format, **options), {term.lower() for term in terms}
     lost = {term.lower() for loss in losses if not loss.kind.startswith("ambiguous") for term in loss.terms}
     promised = {}
     for term in terms:
@@ -35,7 +37,7 @@ def check(engine, thesaurus, format, terms):
     total = sum(map(len, promised.values()))
     if missed:
         print(f"{format} missed", missed[:12], file=sys.stderr)
-    return f"{seconds:.1f} s | {len(lost):,} | {total - len(missed):,} of {total:,}"
+    return f"{len(lost):,} | {total - len(missed):,} of {total:,}"
 
 
 def main(source, *names):
@@ -43,7 +45,7 @@ def main(source, *names):
     sample = random.Random(0).sample(thesaurus.sets, min(300, len(thesaurus.sets)))
     terms = sorted({term for group in sample for term in group.terms})
     print(f"{len(thesaurus.sets):,} sets, {len(thesaurus.rules):,} one-way rules\n")
-    print("| engine | format | export and load | terms reported lost | promised matches found |\n|---|---|---|---|---|")
+    print("| engine | format | terms reported lost | promised matches found |\n|---|---|---|---|")
     for server, name, formats in [run for run in RUNS if run[1] in names or not names]:
         with server() as engine:
             for format in formats:

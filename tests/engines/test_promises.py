@@ -99,12 +99,12 @@ def test_a_set_in_which_all_find_all_is_one_rule():
 def test_a_mined_phrase_gives_back_the_users_matches_that_it_would_hide():
     own, phrase = SynonymSet(("vino", "wine"), line=1), SynonymSet(("claret", "red wine"), line=2)
     assert lines(own, phrase) == ["claret, red wine", "vino, wine"]
-    assert lines(own, replace(phrase, given=())) == ["claret, red wine", "vino, wine", "red wine => red wine, red vino"]
+    assert lines(own, replace(phrase, given=())) == ["claret, red wine", "red wine => red wine, red vino", "vino, wine"]
 
 
 def test_a_mined_rule_does_not_bring_back_a_term_that_the_user_replaces():
     mined = SynonymSet(("colour", "hue"), given=())
-    assert lines(Rule(("colour",), ("color",)), mined) == ["hue => colour, hue", "colour => color"]
+    assert lines(Rule(("colour",), ("color",)), mined) == ["colour => color", "hue => colour, hue"]
 
 
 def test_mined_rules_make_no_term_ambiguous():

@@ -47,7 +47,7 @@ def reread(source, format, ending=None, **options):
 
 
 def test_a_mined_ambiguous_term_is_written_one_way():
-    assert rules(SENSES) == ["derrick, hoist", "crane => crane, derrick, hoist", "crane => crane, heron"]
+    assert rules(SENSES) == ["crane => crane, derrick, hoist", "crane => crane, heron", "derrick, hoist"]
     assert rules(SENSES, ambiguous="drop") == ["derrick, hoist"]
     assert rules(SENSES, ambiguous="two-way") == ["crane, derrick, hoist", "crane, heron"]
     assert lost(SENSES) == {("ambiguous-one-way", "crane")}
@@ -104,7 +104,7 @@ def test_terms_that_stem_alike_are_a_bridge():
 
 def test_index_time_rules_are_not_written_for_search_time():
     both = [Rule(("poodle",), ("poodle", "dog"), "index"), Rule(("colour",), ("color",), "both"), ["tv", "telly"]]
-    assert rules(both) == ["telly, tv", "colour => color"]
+    assert rules(both) == ["colour => color", "telly, tv"]
     assert lost(both) == {("other-phase", "poodle")}
     assert rules(both, phase="index") == ["colour => color", "poodle => poodle, dog"]
 

@@ -9,7 +9,8 @@ from synet.engines.analysis import Analyzer, Key
 from synet.engines.links import Link
 from synet.engines.losses import Loss
 from synet.engines.senses import Ambiguous
-from synet.formats.entries import Entry
+from synet.formats.entries import Entry, entries_of, terms_of
+from synet.formats.language import language_of, sample_of
 from synet.records import Thesaurus
 
 Weights = Mapping[frozenset[str], float]
@@ -34,6 +35,8 @@ class Draft:
     limits: bool = True
     max_rules: int | None = None
     max_bytes: int | None = None
+    english: bool | None = None
+    """Whether the terms are English, for a caller that plans only a part of a thesaurus."""
     as_written: bool = False
     """Whether to judge the entries as an engine would that loads them as they stand: for an audit."""
     beside: Sequence[Link] = ()
@@ -48,6 +51,18 @@ class Draft:
     def key(self) -> Callable[[str], Key]:
         """The tokens by which the engine matches a term. Each term is analysed once."""
         return cache(self.analyzer.rule_key)
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Whether English's common words are common here."""
+        if self.english is not None:
+            return self.english
+        if self.analyzer.stemmer:
+            return self.analyzer.stemmer in ("english", "porter", "porter2")
+        # Naming a language takes a second, which a file with next to no accents is spared.
+        entries = entries_of(self.thesaurus)
+        terms = [term for entry in sample_of(entries) for term in terms_of(entry)]
+        return 25 * sum(not term.isascii() for term in terms) <= len(terms) or language_of(entries) == "en"
 
     @cached_property
     def probabilities(self) -> Weights:

@@ -33,6 +33,11 @@ class Export:
         self._draft, self.target = draft, target
         self.thesaurus, self.analyzer = draft.thesaurus, draft.analyzer
 
+    @property
+    def english(self) -> bool:
+        """Whether the terms were taken to be English."""
+        return self._draft.is_english
+
     @cached_property
     @collecting_seldom()
     def links(self) -> list[Link]:
@@ -133,10 +138,12 @@ def _sort_key(terms: tuple[str, ...]) -> str:
 
 def _ordered_set(group: SynonymSet) -> SynonymSet:
     terms = in_order(tidy(group.terms), group.preferred)
-    places = {term: place for place, term in enumerate(terms)}
 
     def among(some: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(sorted(places.keys() & tidy(some), key=places.__getitem__)) if some else ()
+        if not some or some == group.terms:
+            return some and terms
+        members = set(tidy(some))
+        return tuple(term for term in terms if term in members)
 
     return replace(
         group,

@@ -12,8 +12,7 @@ from synet.engines.analysis import Analyzer
 from synet.engines.draft import Draft
 from synet.engines.links import Link, Standing, finds_of
 from synet.engines.senses import Ambiguous, Senses
-from synet.formats.entries import Entry, entries_of, terms_of
-from synet.formats.language import language_of, sample_of
+from synet.formats.entries import Entry, terms_of
 from synet.records import Rule, SynonymSet
 
 Refusal = tuple[str, str]
@@ -95,8 +94,9 @@ class _Planner:
                 for term, treatment in treated.items():
                     kind, outcome = _OUTCOMES[treatment]
                     lost[term] = kind, f"{outcome}: {self._senses.why_ambiguous(term)}."
-            for rule in rules:
-                inputs, outputs = (tuple(term for term in side if term in members) for side in rule)
+            for inputs, outputs in rules:
+                if origin is not group:
+                    inputs, outputs = (tuple(term for term in side if term in members) for side in (inputs, outputs))
                 if inputs and outputs[1:]:
                     links.append(Link(inputs, outputs, group, standing))
         return links, {term: why for term, why in lost.items() if term in members}
@@ -134,17 +134,8 @@ class _Planner:
         """The listed words count for a term that is English, by its tag or its file. In French, *but* is a goal."""
         is_listed = self.draft.key(term) in self.draft.analyzer.common_keys
         if isinstance(entry, Rule):
-            return entry.mined and is_listed and self._seems_english
+            return entry.mined and is_listed and self.draft.is_english
         if self.draft.analyzer.fold_case and term in entry.guarded:
             return True
         tags = [tag.lower() for own, tag in entry.languages if own == term] if is_listed else []
-        return is_listed and (any(re.match(r"en\b", tag) for tag in tags) if tags else self._seems_english)
-
-    @cached_property
-    def _seems_english(self) -> bool:
-        if self.draft.analyzer.stemmer:
-            return self.draft.analyzer.stemmer in ("english", "porter", "porter2")
-        # Naming a language takes a second, which a file with next to no accents is spared.
-        entries = entries_of(self.draft.thesaurus)
-        terms = [term for entry in sample_of(entries) for term in terms_of(entry)]
-        return 25 * sum(not term.isascii() for term in terms) < len(terms) or language_of(entries) == "en"
+        return is_listed and (any(re.match(r"en\b", tag) for tag in tags) if tags else self.draft.is_english)

@@ -7,7 +7,7 @@ from synet.engines.draft import Draft
 from synet.engines.fitting import cut_to_bytes
 from synet.engines.links import Link
 from synet.engines.lucene import fit_links, spell_rule
-from synet.formats.entries import SIGNATURE, tidy
+from synet.formats.entries import SIGNATURE, in_order, tidy
 
 CLOUD_BYTES = 1_000_000
 """ZooKeeper, which keeps SolrCloud's files, takes a little more by default."""
@@ -32,7 +32,9 @@ def _spell(draft: Draft, term: str) -> str:
 
 
 def fit_file(draft: Draft, links: list[Link]) -> list[Link]:
-    return cut_to_bytes(draft, fit_links(draft, links), len(_heading(draft)), partial(_line, draft))
+    """One link for each line, in the lines' order."""
+    lines = {_line(draft, link)[:-1]: link for link in sorted(fit_links(draft, links), key=lambda link: not link.mined)}
+    return cut_to_bytes(draft, [lines[line] for line in in_order(lines)], len(_heading(draft)), partial(_line, draft))
 
 
 def write_file(draft: Draft, links: list[Link]) -> Iterator[str]:
