@@ -1,16 +1,21 @@
 """Each kind of decision, made in the browser: what the page announces, what the file gets, and what an engine finds."""
 
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect
 
+from synet.engines import Analyzer
 from synet.records import Example, Pair, SynonymSet
+from synet.search.index import SearchIndex
+from synet.search.queries import QueryLog
+from synet.search.saved import save_searches
 
 from .browsing import button, lines, made, press, rows, said, settled
 
 SETS = [
-    SynonymSet(("bin", "dustbin", "wastebasket")),
+    SynonymSet(("bin", "dustbin", "wastebasket"), given=()),
     SynonymSet(("tap", "faucet")),
     SynonymSet(("spigot", "stopcock")),
     SynonymSet(("jack", "knave")),
@@ -46,36 +51,35 @@ def project(run, tmp_path):
 def matches(project, meilisearch):
     """Each (query, document) that a live engine matches through the project's synonyms."""
 
-    def ask():
+    @cache
+    def ask(revision):
         meilisearch.load(project, TERMS)
         return {(query, found) for query in TERMS for found in meilisearch.search(query) if found != query}
 
-    return ask
+    return lambda: ask(project.revision)
 
 
 @pytest.fixture
 def checked(project, matches):
     """Around a gesture: the file must change by just the lines that were announced, and the engine as is given."""
-    known = [matches()]
 
     @contextmanager
     def check(page, announcement, gains="", loses=""):
         expect(announcement.locator(".effect")).to_be_visible()
-        announced = [{text[2:] for text in announcement.locator(f"code.{style}").all_inner_texts()} for style in STYLES]
-        before, revision = lines(project), project.revision
+        announced = [
+            {text[2:] for text in announcement.locator(f"code.{style}").all_inner_texts()}
+            for style in ("added", "dropped")
+        ]
+        before, matched, revision = lines(project), matches(), project.revision
         yield
         expect(page.locator("#saving")).to_have_text("Saved")
         assert project.revision != revision
         after = lines(project)
         assert [after - before, before - after] == announced
-        known.append(matches())
-        assert (known[-1] - known[-2], known[-2] - known[-1]) == (directions(gains), directions(loses))
+        assert (matches() - matched, matched - matches()) == (directions(gains), directions(loses))
         settled(page)
 
     return check
-
-
-STYLES = ("added", "dropped")
 
 
 def directions(text):
@@ -149,7 +153,7 @@ def test_each_edit_of_a_set_does_what_it_announced(project, serve, visit, checke
     expect(page.locator("#completions option")).to_have_attribute("value", "scuttle")
 
 
-def test_bulk_and_the_threshold_do_what_they_announced_and_are_undone_as_one(project, serve, visit, checked, matches):
+def test_bulk_and_the_threshold_do_what_they_announced_and_are_undone_as_one(project, serve, visit, checked):
     page, first = visit(serve(project), "#queue?score=0.7-1"), lines(project)
     dialog = page.get_by_role("dialog")
     button(page, "Decide all…").click()
@@ -159,7 +163,7 @@ def test_bulk_and_the_threshold_do_what_they_announced_and_are_undone_as_one(pro
         button(dialog, "Accept 3 pairs").dblclick()
     expect(rows(page)).to_have_count(0)
     press(page, "5")
-    expect(page.locator(".what")).to_have_text(["Accepted 3 pairs at once"])
+    expect(page.locator("main .what")).to_have_text(["Accepted 3 pairs at once"])
     press(page, "1 u")
     said(page, "Undone: Accepted 3 pairs at once")
     expect(rows(page)).to_have_count(3)
@@ -176,18 +180,14 @@ def test_bulk_and_the_threshold_do_what_they_announced_and_are_undone_as_one(pro
 
 
 def test_a_pair_from_the_log_shows_its_direction_its_searches_and_what_they_would_find(run, tmp_path, serve, visit):
-    from synet.engines import Analyzer
-    from synet.search.index import SearchIndex
-    from synet.search.queries import QueryLog
-    from synet.search.saved import save_searches
-
     examples = (Example("query", "claw hamer", 7), Example("title", "Claw Hammer, 16 oz"))
     more = {"direction": "forward", "examples": examples, "rescued": 7, "searches": 9}
     project = run(
         tmp_path / "shop", [], [Pair("hamer", "hammer", 0.7, "queries", "suggested", "misspelling", **more)], []
     )
     index = SearchIndex.of([("1", "Claw Hammer, 16 oz")], Analyzer("english"))
-    save_searches(index, QueryLog.read(["claw hamer", "rake"]), project.folder / "derived" / "searches")
+    (searches := project.folder / "derived" / "searches").mkdir()
+    save_searches(index, QueryLog.read(["claw hamer", "rake"]), searches)
 
     page = visit(serve(project))
     expect(page.locator("h1")).to_have_text("hamer → hammer")

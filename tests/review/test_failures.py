@@ -1,13 +1,20 @@
 """No failure is silent, no gesture decides twice, and no tab writes to another project or from a stale view."""
 
+import shutil
 import signal
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from synet.project import Project
 from synet.records import Pair, SynonymSet
 
 from .browsing import alerted, button, lines, made, press, rows, said, settled
+
+
+def hide(page):
+    """As a tab in the background does, it stops looking for changes."""
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
 
 
 def test_an_old_tab_leaves_another_project_on_its_port_alone(project, run, tmp_path, serve, visit):
@@ -66,8 +73,7 @@ def test_a_failed_write_and_a_server_that_hangs_are_told_and_made_good(project, 
 def test_a_stale_tab_is_refused_and_caught_up_and_a_kill_loses_nothing(project, run, serve, visit, senses):
     server = serve(project)
     stale, other = visit(server, "#term?term=car"), visit(server, "#term?term=car")
-    # As a tab in the background does, it stops looking for changes.
-    stale.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    hide(stale)
     other.get_by_label("Remove lemon").click()
     said(other, "Removed lemon")
     stale.get_by_label("Add a term").fill("auto")
@@ -90,6 +96,26 @@ def test_a_stale_tab_is_refused_and_caught_up_and_a_kill_loses_nothing(project, 
     server.kill()
     assert [decision[:2] for decision in made(project)] == [("remove", "lemon")]
     assert not any("auto," in line for line in lines(project))
+
+
+def test_a_contradiction_between_two_clones_is_settled_once(project, tmp_path, serve, visit):
+    clone = Project(shutil.copytree(project.folder, tmp_path / "clone"))
+    project.decide("accept", "lorry", "truck", by="first")
+    clone.decide("reject", "lorry", "truck", by="second")
+    server = serve(project)
+    stale, other = visit(server, "#history"), visit(server, "#history")
+    shutil.copytree(clone.folder / "decisions", project.folder / "decisions", dirs_exist_ok=True)
+    expect(stale.locator("#contradictions")).to_have_text("1")
+    expect(stale.locator(".contradiction li")).to_have_count(2)
+    assert "lorry, truck" not in lines(project)
+
+    hide(stale)
+    other.locator(".contradiction li", has_text="Rejected").get_by_role("button", name="Undo").click()
+    said(other, "Undone: Rejected lorry")
+    button(stale.locator(".contradiction li", has_text="Rejected"), "Confirm").click()
+    alerted(stale, "already settled")
+    expect(stale.locator(".contradiction")).to_have_count(0)
+    assert "lorry, truck" in lines(project)
 
 
 def test_one_gesture_makes_one_decision(project, run, serve, visit):

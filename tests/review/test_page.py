@@ -106,6 +106,7 @@ def test_the_place_outlasts_a_reload_and_an_undo_and_fits_a_phone(project, run, 
     expect(rows(page)).to_have_count(100)
     press(page, " j" * 20 + " r")
     settled(page)
+    expect(page).to_have_url(re.compile(f"at={project.pairs('suggested')[60].rank}$"))
     page.reload()
     expect(page.locator("h1")).to_have_text("car ~ term61")
     expect(page.get_by_label("Filter by origin")).to_have_value("neighbour")

@@ -99,6 +99,12 @@ def test_the_export_is_the_projects_own_file(client, project):
     assert base64.b64decode(content) == (project.folder / "synonyms.txt").read_bytes()
 
 
+def test_every_format_that_the_page_offers_can_be_downloaded(client):
+    offered = client.get("/api/project").json()
+    assert all(client.get(f"/api/export?format={name}").json()["content"] for name in offered["endings"])
+    assert all(client.get(f"/api/query?text=sofa&engine={name}").json()["parts"] for name in offered["engines"])
+
+
 def test_a_query_finds_what_the_download_holds_and_every_lost_term_is_named(run, tmp_path):
     project = run(tmp_path, [SynonymSet((f"left{n}", f"right{n}")) for n in range(10_200)], [], [])
     client = TestClient(create_app(project.folder), base_url="http://localhost")

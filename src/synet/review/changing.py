@@ -22,6 +22,9 @@ def add_change_routes(routes: Routes, project: Project, refresher: Refresher) ->
     turn = threading.Lock()
 
     def state() -> Answer:
+        """What every view shows. It follows each change, and tabs keep asking, so the file keeps up with a pull too."""
+        if not project.file_is_current:
+            refresher.changed()
         return {
             "identity": project.identity,
             "name": project.folder.resolve().name,
@@ -37,7 +40,6 @@ def add_change_routes(routes: Routes, project: Project, refresher: Refresher) ->
         """The answer's own revision is the one before the change, and its state's the one after."""
         with turn:
             before, outcome = project.revision, change()
-        refresher.changed()
         return {
             "revision": before,
             "decision": replace(outcome.decision, size=outcome.count),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from synet.core.layout import DERIVED
 from synet.project import Action, Effect, Project
 from synet.records import SynonymSet
 from synet.review.routing import Answer
@@ -22,12 +23,19 @@ class Change:
 
 
 def describe_effect(project: Project, effect: Effect) -> Answer:
+    lists = {name: _some(getattr(effect, name)) for name in ("added", "removed", "gained", "lost")}
+    return lists | {"searches": _searches(project, effect)}
+
+
+def _searches(project: Project, effect: Effect) -> Answer | None:
+    """The searches in the project's log that would match other documents. None if there is no log."""
+    if not (folder := project.folder / DERIVED / "searches").is_dir():
+        return None
     from synet.search.saved import searches_changed
 
-    terms = list(dict.fromkeys(query for query, _ in (*effect.gained, *effect.lost)))
-    searches = searches_changed(project.folder / "derived" / "searches", effect.before, effect.after, terms)
-    lists = {name: _some(getattr(effect, name)) for name in ("added", "removed", "gained", "lost")}
-    return lists | {"searches": None if searches is None else _some(searches)}
+    terms = list(dict.fromkeys(query for query, _ in effect.gained + effect.lost))
+    searches = searches_changed(folder, effect.before, effect.after, terms)
+    return None if searches is None else _some(searches)
 
 
 def try_change(project: Project, change: Change) -> Answer:

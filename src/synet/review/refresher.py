@@ -78,7 +78,7 @@ def follow() -> None:
     """The worker. Changes that come while it writes are all met by its next write."""
     with suppress(AttributeError):
         os.nice(10)
-    project, listening = Project(sys.argv[1]), True
+    project, listening = Project(sys.argv[1], refresh=False), True
     while listening:
         listening = bool(os.read(0, 1 << 16))
         report = json.dumps(_write(project)).encode() + b"\n"

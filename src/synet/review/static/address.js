@@ -11,24 +11,25 @@ export function currentPlace() {
   return { view, parameters: Object.fromEntries(new URLSearchParams(parameters)) };
 }
 
-let unwritten = null;
-let pause = null;
+// Browsers refuse a page that rewrites its address a hundred times in ten seconds, as a held key would.
+const MOST_WRITES = 65;
+const PAUSE_MS = 300;
+let recentWrites = 0;
+let later;
 
 /** Note the place within a view, with no new step for the Back button. */
 export function keepPlace(view, parameters) {
-  unwritten = [view, parameters];
-  dispatchEvent(new CustomEvent("placed", { detail: { view, address: route(view, parameters) } }));
-  if (!pause) write();
+  const address = route(view, parameters);
+  dispatchEvent(new CustomEvent("placed", { detail: { view, address } }));
+  const write = () => {
+    if (view !== currentPlace().view || address === location.hash) return;
+    history.replaceState(null, "", address);
+    recentWrites += 1;
+    setTimeout(() => (recentWrites -= 1), 10_000);
+  };
+  clearTimeout(later);
+  if (recentWrites < MOST_WRITES) write();
+  else later = setTimeout(write, PAUSE_MS);
 }
 
-// Browsers refuse a page that rewrites its address as fast as a held key repeats.
-function write() {
-  const place = unwritten;
-  [unwritten, pause] = [null, null];
-  if (place?.[0] !== currentPlace().view) return;
-  history.replaceState(null, "", route(...place));
-  pause = setTimeout(write, 150);
-}
-
-addEventListener("beforeunload", write);
-addEventListener("hashchange", () => (unwritten = null));
+addEventListener("hashchange", () => clearTimeout(later));

@@ -117,8 +117,13 @@ export async function exportView() {
   return { element, refresh, shown: refresh };
 }
 
-function lossRow({ heading, terms }, file) {
+function lossRow({ heading, mined, terms }, file) {
   const all = h("button.small", { onclick: () => save(file, `${terms.join("\n")}\n`) }, "Download the list");
-  const words = [h("b", counted(terms.length, "term")), ` ${heading}: `, termList(terms, 12, termLink)];
+  const words = [
+    h("b", counted(terms.length, "term")),
+    mined && " that synet found,",
+    ` ${heading}: `,
+    termList(terms, 12, termLink),
+  ];
   return h("li", h("span.what", words), terms.length > 12 && all);
 }

@@ -24,15 +24,9 @@ function decisionRow(decision, ...actions) {
 }
 
 function contradictionCard({ holds, against, message }, seen) {
-  return h(
-    "div.card.contradiction",
-    h("p", message),
-    h(
-      "ul.rows",
-      decisionRow(holds, h("button.small", { onclick: () => confirm(holds, seen) }, "Confirm")),
-      against.map((other) => decisionRow(other)),
-    ),
-  );
+  const row = (decision) =>
+    decisionRow(decision, h("button.small", { onclick: () => confirm(decision, seen) }, "Confirm"));
+  return h("div.card.contradiction", h("p", message), h("ul.rows", [holds, ...against].map(row)));
 }
 
 export async function historyView(parameters) {

@@ -32,10 +32,12 @@ export function pairPane(onshown) {
   const getPair = latestOnly(
     async (pair) => pair && get("pair", { left: pair.left, right: pair.right, deciding: true }),
   );
+  let current = null;
 
   /** Show a pair, or else why there is none. */
   function show(pair, ...reason) {
-    const moved = head.pair !== pair;
+    const moved = current !== pair;
+    current = pair;
     showHead(pair);
     fillFrom(
       body,
@@ -54,7 +56,7 @@ export function pairPane(onshown) {
   }
 
   function showHead(pair, records = []) {
-    Object.assign(head, { pair, hidden: !pair });
+    head.hidden = !pair;
     if (!pair) return;
     const frequency = Math.max(0, ...records.map((record) => record.frequency));
     const fact = (count, title, ...words) => count > 0 && h("span", { title }, counted(count, ...words));

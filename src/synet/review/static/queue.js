@@ -19,30 +19,34 @@ const isOn = ({ left, right }, pair) =>
 export async function queueView(parameters) {
   const filters = filterBar(parameters, () => list.focus(), load);
   const getPairs = latestOnly((page) => get("pairs", { ...filters.chosen(), limit: PAGE, ...page }));
+  const getTotal = latestOnly(() => get("pairs", { ...filters.chosen(), limit: 0 }));
   const pane = pairPane(catchUp);
   const list = h("div.pairs", { role: "listbox", tabindex: 0, "aria-label": "Pairs", onscroll: () => loadAhead() });
   const tally = h("p.tally");
   let pairs = [];
   let place = 0;
   let more = false;
-  let loading = false;
+  /** The list whose next page is on its way. */
+  let loading = null;
   /** Whether the list may lack rows: it starts part of the way down, or the project has changed elsewhere. */
   let partial = false;
-  let broken = false;
+  /** Until the list is there, the rank that it was asked for. */
+  let awaited = 0;
 
   /** List afresh, with the cursor on the first pair of this rank or later. Meanwhile there is nothing to decide. */
   async function load(at = 0) {
-    [pairs, more, partial, broken, list.ariaBusy] = [[], false, false, false, "true"];
+    [pairs, more, awaited, list.ariaBusy] = [[], false, at, "true"];
     pane.show(null);
     keepPlace("queue", { ...filters.address(), at: at || null });
     try {
       let page = await getPairs({ limit: at ? FURTHEST_FROM_TOP : PAGE });
-      if ((partial = page.more && page.pairs.at(-1).rank < at)) page = await getPairs({ after: at - 1 });
+      partial = page.more && page.pairs.at(-1).rank < at;
+      if (partial) page = await getPairs({ after: at - 1 });
+      awaited = null;
       fill(list).scrollTop = 0;
       append(page);
       choose(pairs.filter((pair) => pair.rank < at).length);
     } catch (error) {
-      broken = true;
       fill(
         list,
         failure(error, () => load(at)),
@@ -64,12 +68,11 @@ export async function queueView(parameters) {
     const nearEnd = place > pairs.length - 15 || list.scrollTop > list.scrollHeight - 1.5 * list.clientHeight;
     if (!more || !nearEnd || loading === pairs) return;
     loading = pairs;
-    append(await getPairs({ after: pairs.at(-1).rank }).finally(() => (loading = null)));
-    if (head() !== pairs[place]) choose(place);
+    const page = await getPairs({ after: pairs.at(-1).rank }).finally(() => (loading = null));
+    const atEnd = place === pairs.length;
+    append(page);
+    if (atEnd) choose(place);
   }
-
-  const head = () => pane.head.pair;
-  const getTotal = latestOnly(() => get("pairs", { ...filters.chosen(), limit: 0 }));
 
   function showTally(total) {
     fill(
@@ -107,7 +110,7 @@ export async function queueView(parameters) {
 
   /** One place past the last pair is the end of the queue. */
   function choose(wanted) {
-    if (broken) return;
+    if (awaited !== null) return;
     place = Math.max(0, Math.min(wanted, pairs.length));
     const chosen = pairs[place] && list.children[place];
     list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", "false");
@@ -144,19 +147,22 @@ export async function queueView(parameters) {
 
   // Rows stay where they are, so that no pair slides under a key. Only this tab's own larger changes list afresh.
   async function refresh({ decision, elsewhere }) {
-    if (broken || decision?.size > 1 || decision?.action === "threshold") return load(decision ? 0 : rankHere());
+    if (decision?.size > 1 || decision?.action === "threshold") return load();
+    if (awaited !== null) return load(decision?.undone ? await rankOf(decision, awaited) : awaited);
     partial ||= elsewhere;
     const undone = decision?.undone && pairs.findIndex((pair) => isOn(decision, pair));
-    if (undone === -1) return load((await rankOf(decision)) ?? rankHere());
+    if (undone === -1) return load(await rankOf(decision, rankHere()));
     choose(decision?.undone ? undone : place);
-    showTally((await getTotal()).total);
+    const listed = pairs;
+    const { total } = await getTotal();
+    if (listed === pairs) showTally(total);
   }
 
-  async function rankOf({ left, right }) {
-    if (left.length !== 1 || right.length !== 1) return null;
+  async function rankOf({ left, right }, otherwise) {
+    if (left.length !== 1 || right.length !== 1) return otherwise;
     // A term that only this decision had is gone with it.
     const details = await get("pair", { left, right }).catch(() => null);
-    return details?.explanation.finding?.rank || null;
+    return details?.explanation.finding?.rank || otherwise;
   }
 
   const visit = (side) => pairs[place] && (location.hash = route("term", { term: pairs[place][side] }));

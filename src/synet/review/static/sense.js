@@ -53,11 +53,10 @@ export function senseCard({ term: name, graph, revision, drafts, showEffect }, s
   }
 
   const box = Object.assign(termBox("Add a term"), { value: draft.text });
-  const addition = () => ({
-    action: "add",
-    left: typedTerms(box).filter((one) => !set.terms.includes(one)),
-    right: set.terms,
-  });
+  const addition = () => {
+    const left = typedTerms(box).filter((one) => !set.terms.includes(one));
+    return { action: left.length > 1 ? "merge" : "add", left, right: set.terms };
+  };
   box.addEventListener("input", () => {
     draft.text = box.value;
     showEffect(addition().left.length ? addition() : null);
