@@ -18,7 +18,7 @@ SETTINGS = {"rounds": 300, "num_leaves": 8, "min_data_in_leaf": 15, "feature_fra
 
 
 def read_labels(name: str) -> dict[tuple[str, frozenset[str]], bool]:
-    """Whether two terms are right for each other in a corpus."""
+    """Whether, in a corpus, someone who searches for one of two terms wants the other."""
     with Path(__file__).with_name(f"{name}.tsv").open(encoding="utf-8") as stream:
         rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
         return {(row["corpus"], frozenset((row["left"], row["right"]))): row["label"] == "right" for row in rows}
@@ -40,12 +40,12 @@ def train(
     """
     known = read_labels(name)
     labelled = [
-        (one, label)
+        (corpus, one, label)
         for corpus, some in proposals.items()
         for one in some
         if (label := known.get((corpus, frozenset((one.left, one.right))))) is not None
     ]
-    examples, labels = [one for one, _ in labelled], np.array([label for _, label in labelled])
+    examples, labels = [one for _, one, _ in labelled], np.array([label for *_, label in labelled])
     names = sorted({feature for one in examples for feature in one.features})
     columns = columns_of(examples, names)
     views = [{n: np.full_like(c, np.nan) if n in group else c for n, c in columns.items()} for group in ((), *optional)]
@@ -72,6 +72,10 @@ def train(
         "rule_auc": roc_auc_score(labels, simple),
         "rule_precision": labels[np.argsort(-simple, kind="stable")[: accepted.sum()]].mean(),
     }
+    corpora = np.array([corpus for corpus, *_ in labelled])
+    for corpus in np.unique(corpora):
+        figures[f"precision_{corpus}"] = labels[accepted & (corpora == corpus)].mean()
+        figures[f"recall_{corpus}"] = accepted[labels & (corpora == corpus)].mean()
     figures = {name: round(float(value), 3) for name, value in figures.items()}
     data = [f"model-labelled pairs of terms in {corpus}" for corpus in sorted({corpus for corpus, _ in known})]
     manifest = Manifest(language="en", data=data, figures=figures)

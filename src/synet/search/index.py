@@ -22,7 +22,7 @@ _BREAK = 0
 """The word that ends each line, so that no phrase runs over from one field into the next."""
 _SENTENCES_AT_ONCE = 100_000
 _CACHE_BYTES = 200_000_000
-_LONGEST_TITLE = 200
+_LONGEST_TITLE, _TITLE_WORDS = 200, 40
 _K1, _B = 1.2, 0.75
 
 
@@ -130,6 +130,17 @@ class SearchIndex:
     def count(self, key: Key) -> int:
         """How many documents hold a key as a phrase."""
         return self.holding(key).bit_count()
+
+    def in_titles(self, key: Key) -> int:
+        """How often a key stands in a first line that is short enough for a title."""
+        places = self.places(key)
+        return int((places < self._title_ends[self.documents_at(places)]).sum())
+
+    @cached_property
+    def _title_ends(self) -> NDArray[np.int64]:
+        breaks, starts = np.flatnonzero(self.text == _BREAK), self.starts[:-1]
+        ends = breaks[breaks.searchsorted(starts)]
+        return np.where(ends - starts <= _TITLE_WORDS, ends, starts)
 
     def holding_any(self, keys: Iterable[Key]) -> Matches:
         return reduce(or_, map(self.holding, keys), 0)

@@ -42,13 +42,18 @@ def columns_of(proposals: Sequence[Proposal], names: Iterable[str]) -> Mapping[s
     return {name: np.array([one.features.get(name, np.nan) for one in proposals], np.float32) for name in names}
 
 
-def weigh(proposals: Sequence[Proposal], model: str) -> list[Pair]:
-    """The proposals that are worth keeping, with the probabilities that a shipped model gives them."""
+def probabilities(proposals: Sequence[Proposal], model: str) -> list[float]:
+    """What a shipped model gives each proposal."""
     if not proposals:
         return []
     trees = shipped(model).trees
-    probabilities = expit(trees.log_odds(dict(columns_of(proposals, trees.names)))).tolist()
-    return [one.as_pair(p) for one, p in zip(proposals, probabilities, strict=True) if p >= FLOOR]
+    return list(expit(trees.log_odds(dict(columns_of(proposals, trees.names)))).tolist())
+
+
+def weigh(proposals: Sequence[Proposal], model: str) -> list[Pair]:
+    """The proposals that are worth keeping, as pairs."""
+    weighed = zip(proposals, probabilities(proposals, model), strict=True)
+    return [proposal.as_pair(probability) for proposal, probability in weighed if probability >= FLOOR]
 
 
 def doubted(pair: Pair, doubt: str) -> Pair:

@@ -14,7 +14,7 @@ from synet.sources.protocol import Material
 from synet.text.languages import Language
 
 _USUAL = 5
-"""The mentions from which a term gets a rule for a form that nobody has written yet."""
+"""The titles from which a term gets a rule for a form that nobody has written yet."""
 _SHORTEST_PART = 3
 
 
@@ -67,25 +67,35 @@ def _forms(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
     """Each form that someone has written or may, with another that the documents have."""
     stock = searches.stock
     words, phrases = _by_letters(stock.words, searches), _by_letters(stock.pairs, searches)
-    for letters in words.keys() & phrases.keys():
-        yield words[letters][0], phrases[letters][0]
-        yield phrases[letters][0], words[letters][0]
     for typed in stock.typed:
         split = " ".join(re.findall(r"[\d.,]+|[^\d.,]+", typed))
         found = [split] if split.count(" ") > 1 and searches.index.mentions(searches.key(split)) else []
         yield from ((typed, phrase) for phrase in found or phrases.get(searches.letters(typed), [])[:1])
     for typed in stock.typed_pairs:
         yield from ((typed, word) for word in words.get(searches.letters(typed), [])[:1])
+
+    # With no search to go by, a rule is worth having only for what the titles name.
+    def titles(term: str) -> int:
+        return searches.index.in_titles(searches.key(term))
+
+    for letters in sorted(words.keys() & phrases.keys()):
+        word, phrase = words[letters][0], phrases[letters][0]
+        if (
+            titles(word) + titles(phrase) > 1
+            and min(stock.count(word), stock.count(phrase)) + bool(titles(word) and titles(phrase)) > 1
+        ):
+            yield from ((word, phrase), (phrase, word))
     for word, count in stock.words.items():
-        if count >= _USUAL and word.isalpha() and searches.letters(word) not in phrases:
+        if count >= _USUAL and word.isalpha() and searches.letters(word) not in phrases and language.is_word(word):
             cuts = ((word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
             # Both parts are words that the documents use as well.
             usual = [(min(map(stock.count, cut)), cut) for cut in cuts if min(map(stock.count, cut)) >= _USUAL]
-            if usual and all(map(language.is_word, max(usual)[1])):
+            if usual and all(map(language.is_word, max(usual)[1])) and titles(word) >= _USUAL:
                 yield " ".join(max(usual)[1]), word
     for letters, (phrase, *_) in phrases.items():
         joined = phrase.replace(" ", "")
-        if letters not in words and stock.pairs[phrase] >= _USUAL and joined.isalpha() and language.is_word(joined):
+        is_new = letters not in words and stock.pairs[phrase] >= _USUAL and joined.isalpha()
+        if is_new and language.is_word(joined) and titles(phrase) >= _USUAL:
             yield joined, phrase
 
 

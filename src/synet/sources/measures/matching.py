@@ -7,12 +7,10 @@ from functools import reduce
 from itertools import islice, product
 from operator import or_
 
-import numpy as np
-
 from synet.corpus import Corpus
 from synet.engines.analysis import Key
 from synet.records import Origin, Pair
-from synet.search.index import Matches
+from synet.search.index import Matches, documents_of
 from synet.search.trials import Searches
 from synet.sources.choosing import choose, forward
 from synet.sources.measures.parsing import Measure, Side, measures_in
@@ -23,10 +21,11 @@ _SAME = 0.98
 _SAME_NUMBERS = 0.93
 """For a measure that was typed without its units."""
 _USUAL = 4
-"""The mentions from which a quantity gets rules before anyone has searched for it."""
-_MOST_FORESEEN = 1200
+"""The titles from which a quantity gets rules before anyone has searched for it."""
+_MOST_FORESEEN = 900
 _MOST_FORMS = 5
-_SENTENCES_AT_ONCE = 100_000
+_SHORT_NAME = 6
+"""People spell out an inch or a gallon, but hardly a gigabyte."""
 
 
 def find_measures(material: Material) -> list[Pair]:
@@ -53,11 +52,8 @@ class _Written:
     """The measures in the documents."""
 
     def __init__(self, corpus: Corpus, searches: Searches) -> None:
-        counts: Counter[Measure] = Counter()
-        for start in range(0, len(corpus), _SENTENCES_AT_ONCE):
-            sentences = corpus.sentences(np.arange(start, min(start + _SENTENCES_AT_ONCE, len(corpus))))
-            for sentence in sentences.filter(sentences.str.contains(r"\d")):
-                counts.update(measures_in(sentence))
+        counts = Counter(measure for _, text in documents_of(corpus) for measure in measures_in(text))
+        self._searches = searches
         # Each form that the engine tells apart, under its commonest spelling.
         usual: dict[tuple[Key, tuple[Side, ...]], Measure] = {}
         self.counts: Counter[Measure] = Counter()
@@ -76,16 +72,19 @@ class _Written:
         return sorted(same, key=lambda form: -self.counts[form])
 
     def foreseen(self) -> Iterator[Measure]:
-        """The commonest quantities, as people type them: 18v, 18 volt, 4x8."""
-        for form, count in self.counts.most_common(_MOST_FORESEEN):
-            if count < _USUAL:
-                return
+        """The commonest quantities in titles, as people type them: 18v, 18 volt, 4x8."""
+        index, key = self._searches.index, self._searches.key
+        forms = (
+            form for form, n in self.counts.most_common() if n >= _USUAL and index.in_titles(key(form.text)) >= _USUAL
+        )
+        for form in islice(forms, _MOST_FORESEEN):
             if len(form.sides) > 1:
                 texts = ["x".join(form.numbers)] * all("/" not in number for number in form.numbers[1:])
             else:
                 unit = form.sides[0].unit
                 assert unit is not None
-                texts = [form.numbers[0] + unit.short, f"{form.numbers[0]} {unit.name}", form.text.lower()]
+                texts = [form.numbers[0] + unit.short, form.text.lower()]
+                texts += [f"{form.numbers[0]} {unit.name if len(unit.name) <= _SHORT_NAME else unit.short}"]
             yield from (measure for text in texts for measure in measures_in(text) if measure.text == text)
 
 

@@ -17,7 +17,7 @@ _SIDE = re.compile(rf"({_NUMBER})(?:[ -]?({_UNIT}){_ENDS}(?:(?<=[a-z])\.)?)?", r
 _TIMES = re.compile(
     r" ?(?:(?:[whdlt]|wide|high|deep|long|thick|tall|dia|o\.?d|i\.?d)\.? ?)?(?:[x×*]|by) ?(?=\.?\d)", re.I
 )
-_START = re.compile(r"(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
+_START = re.compile(r"(?=[.\d])(?!(?:19|20)\d\d in )(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
 _PIECE = re.compile(r"(?=.*\d)([\d.,x ]|in|ft)+")
 _GOES_ON = re.compile(r"\w|[/.,]\d")
 
