@@ -92,6 +92,7 @@ def build_everyday(proposals: dict[str, list]) -> dict[str, float]:
     ]
     rising += ["company", "close_company", "ranked", "shared_neighbours", "closeness", "same_role", "shortens"]
     falling = ["antonym", "own_antonym", "sibling", "own_sibling", "other", "own_other", "best_rank", "worst_rank"]
+    falling += ["swapped"]
     return train("everyday", proposals, rising=rising, falling=falling, rule="cosine", optional=[BY_LOG, BY_VECTORS])
 
 

@@ -4,8 +4,7 @@ import lzma
 from collections import defaultdict
 from pathlib import Path
 
-from recipes import DATA
-from recipes.corpora import WORDNET
+from recipes import DATA, WORDNET
 from synet.formats.dumps import read_synsets
 from synet.sources.everyday.thesaurus import table_path
 

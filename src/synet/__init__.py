@@ -19,12 +19,15 @@ if TYPE_CHECKING:
     from synet.shipping.exporting import preview as preview
     from synet.shipping.exporting import write_synonyms as write_synonyms
     from synet.shipping.impact import measure_impact as measure_impact
+    from synet.shipping.pulling import pull as pull
+    from synet.shipping.pushing import push as push
+    from synet.shipping.pushing import roll_back as roll_back
     from synet.training import train as train
     from synet.training import train_synet as train_synet
     from synet.vectors import Vectors as Vectors
     from synet.vectors import embed as embed
     from synet.vectors import read_vectors as read_vectors
-    from synet.vectors.similar import Similar as Similar
+    from synet.vectors.lookup import Similar as Similar
     from synet.verifier import judge as judge
 
 # Each name is imported when it is first used, so that a lookup does not wait for NumPy.
@@ -36,12 +39,14 @@ _NAMES = {
     "engines": ["Analyzer"],
     "formats": ["read_synonyms"],
     "shipping.exporting": ["preview", "write_synonyms"],
+    "shipping.pulling": ["pull"],
+    "shipping.pushing": ["push", "roll_back"],
     "shipping.impact": ["measure_impact"],
     "pipeline": ["expand", "mine"],
     "pipeline.settings": ["Settings"],
     "core.progress": ["show_progress"],
     "project": ["Project"],
-    "vectors.similar": ["Similar"],
+    "vectors.lookup": ["Similar"],
     "training": ["train", "train_synet"],
     "vectors": ["Vectors", "embed", "read_vectors"],
     "verifier": ["judge"],

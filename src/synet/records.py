@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from synet.core.tabular import Row, Tabular
+
 Span = tuple[int, int]
 """Character offsets into a sentence, end excluded."""
 
@@ -135,8 +137,18 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Thesaurus:
+class Thesaurus(Tabular):
     """What a synonym file or a project holds."""
 
     sets: tuple[SynonymSet, ...] = ()
     rules: tuple[Rule, ...] = ()
+
+    def caption(self) -> str:
+        return f"{len(self.sets):,} sets and {len(self.rules):,} rules"
+
+    def rows(self) -> list[Row]:
+        """A set's terms are under `terms`, and a rule's under `from` and `to`."""
+        sets: list[Row] = [
+            {"id": one.concept or one.id, "terms": [*one.terms], "from": [], "to": []} for one in self.sets
+        ]
+        return sets + [{"id": "", "terms": [], "from": [*rule.inputs], "to": [*rule.outputs]} for rule in self.rules]

@@ -12,12 +12,15 @@ if TYPE_CHECKING:
 
 
 def print_summary(project: "Project", output: Path, as_json: bool) -> None:
+    from synet.engines import prepare
+
     summary = {name: value for name, value in project.summary.items() if name not in ("key", "stages")}
-    counts = project.counts()
+    counts, thesaurus = project.counts(), project.thesaurus()
+    summary["one_way"], summary["held_back"] = prepare(thesaurus).held_back()
     if "searches" in project.summary["stages"]:
         from synet.search.saved import empty_searches
 
-        if empty := empty_searches(output / DERIVED / "searches", project.thesaurus()):
+        if empty := empty_searches(output / DERIVED / "searches", thesaurus):
             summary |= dict(zip(("searches", "empty_before", "empty_after"), empty, strict=True))
     if as_json:
         print_json([{"project": str(output), **summary, **counts, "rule_changes": summary.get("rules")}])
@@ -50,6 +53,11 @@ def _lines(summary: dict[str, Any], counts: dict[str, int], output: Path) -> lis
         back = " `synet restore` brings the previous ones back." * bool(rules["removed"])
         lines.append(
             f"Rules: {rules['total']:,}, with {rules['added']:,} added and {rules['removed']:,} removed.{back}"
+        )
+    if summary["one_way"] or summary["held_back"]:
+        lines.append(
+            f"Of the mined pairs, {summary['one_way']:,} are written one way and {summary['held_back']:,} are held back, "
+            "for a term that is ambiguous or common. `synet export --report` lists them."
         )
     lines.append(f"Other pairs: {counts['suggested']:,} suggested for review, {counts['rejected']:,} refused.")
     if total := summary.get("searches"):

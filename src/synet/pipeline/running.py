@@ -20,7 +20,7 @@ from synet.pipeline.memory import Memory
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
 from synet.project import Project
-from synet.records import THRESHOLD, Pair, Thesaurus
+from synet.records import Pair, Thesaurus
 from synet.search import LogReader, QueryLog
 from synet.sets import separate_senses
 from synet.sources import PairSource
@@ -54,7 +54,6 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     language = corpus.language if corpus else settings.language or language_by_script(terms).code
 
     last = last_summary(folder)
-    threshold = settings.threshold or (Project(folder).threshold if last else THRESHOLD)
     stamps = [settings.stamp(name) for name in ("vectors", "model", "encoder")]
     stamps += [file_stamp(one.path) for one in inputs["queries"] + inputs["clicks"]]
     key = digest(code_key(), corpus and corpus.key, finds, known, candidates, settings, stamps, sorted(blocked))
@@ -63,7 +62,7 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
         key = uuid4().hex
     if last.get("key") == key and stages.are_whole(last["stages"]):
         memory.save()
-        set_threshold(folder, threshold)
+        set_threshold(folder, settings.threshold or Project(folder).threshold)
         return
 
     # Loaded first, so that a wrong model is reported before the long stages, and is not remembered.
@@ -97,7 +96,7 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
 
     summary |= {"notes": notes, "seconds": stages.seconds} | _sizes(corpus, pairs)
     with stages.timed("saving", "Saving the project"):
-        save_run(folder, sets, pairs, rules=known.rules, guarded=guarded, threshold=threshold, summary=summary)
+        save_run(folder, sets, pairs, rules=known.rules, guarded=guarded, threshold=settings.threshold, summary=summary)
 
 
 def _read_corpus(inputs: Sequence[Input], stages: Stages, settings: Settings) -> Corpus | None:

@@ -1,18 +1,17 @@
 """Each query's documents before and after some synonyms, and the rule to blame where a query got worse."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING, Literal
 
 from synet.core.progress import bar
+from synet.core.tabular import Row, Tabular
 from synet.engines.analysis import Key
 from synet.engines.previewing import Part, Previewer
 from synet.search.judgments import DEPTH, ndcg
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from synet.search.index import SearchIndex
 
 FLOOD_FACTOR, FLOOD_SHARE, FLOOD_DOCUMENTS = 5, 0.05, 10
@@ -60,7 +59,7 @@ class QueryImpact:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Impact:
+class Impact(Tabular):
     """The report, with the most searched query first."""
 
     queries: list[QueryImpact]
@@ -116,11 +115,16 @@ class Impact:
     def __repr__(self) -> str:
         return "\n".join(self.summary())
 
-    def to_frame(self) -> "pl.DataFrame":
-        """A row for each query."""
-        import polars as pl
+    def caption(self) -> str:
+        return " ".join(self.summary())
 
-        return pl.DataFrame(list(map(asdict, self.queries)), infer_schema_length=None)
+    def rows(self) -> list[Row]:
+        plain = ("query", "searches", "before", "after", "lost", "ndcg_before", "ndcg_after")
+        return [
+            {name: getattr(one, name) for name in plain}
+            | {"finds": list(one.finds), "harm": one.harm and one.harm.kind, "rule": one.harm and one.harm.rule}
+            for one in self.queries
+        ]
 
 
 def compare_searches(

@@ -74,12 +74,8 @@ class Searches:
         """Whether the key is that of a word which nearly every text has."""
         return key in self.index.analyzer.common_keys
 
-    def company(self, first: Key, second: Key, reach: int = 6) -> float:
-        """How alike the words within `reach` of two keys are, or NaN if either has none."""
-        return self._profiles.likeness(first, second, reach)
-
     @cached_property
-    def _profiles(self) -> Profiles:
+    def profiles(self) -> Profiles:
         return Profiles(self.index)
 
     def under(self, pairs: Iterable[Pair]) -> "Searches":

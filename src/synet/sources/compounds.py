@@ -48,7 +48,7 @@ def propose_compounds(material: Material, searches: Searches) -> list[Proposal]:
             "parts_are_words": sum(map(language.is_word, parts)) / len(parts),
             "function_words": sum(part in language.function_words for part in parts),
             "bond": index.mentions(searches.key(split)) / max(alone, 1),
-            "company": searches.company(*keys),
+            "company": searches.profiles.likeness(*keys),
             "exact": float(joined == "".join(parts)),
         }
         features |= Slots(searches, keys[0]).fit(keys[1])

@@ -4,6 +4,7 @@ from synet.records import Pair
 from synet.sources.compounds import find_compounds
 from synet.sources.definitions import find_definitions
 from synet.sources.everyday import find_everyday
+from synet.sources.inflections import find_inflections
 from synet.sources.measures import find_measures
 from synet.sources.misspellings import find_misspellings
 from synet.sources.neighbours import find_neighbour_pairs
@@ -21,5 +22,6 @@ SOURCES = (
     BuiltIn("measures", "Matching measures", find_measures, ("searches",)),
     BuiltIn("compounds", "Joining compounds", find_compounds, ("searches",)),
     BuiltIn("misspellings", "Correcting queries", find_misspellings, ("searches",)),
+    BuiltIn("inflections", "Joining plurals", find_inflections, ("searches",)),
     BuiltIn("everyday", "Trying everyday words", find_everyday, ("space", "searches", "lists")),
 )

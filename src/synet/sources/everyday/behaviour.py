@@ -15,7 +15,7 @@ _MOST_CLICKED = 20
 _TITLE_WORDS = 60
 _STAND_INS = 6
 _LONGEST_SWAP = 3
-_MOST_SHIFT = 3.0
+_MOST_SHIFT = 3.5
 """In log odds."""
 
 
@@ -80,8 +80,11 @@ class Behaviour:
         votes = min(len(self._swaps.get(keys, ())) + len(self._swaps.get(keys[::-1], ())), 4.0)
         share = 1.0 if votes else 0.0
         if missed := self._missed(keys[0])[1]:
-            holders = self._searches.index.holding(keys[1])
+            typed, holders = map(self._searches.index.holding, keys)
+            # What stands beside the term as often as in its place is its company, and no stand-in.
+            beside = (typed & holders).bit_count() / max(typed.bit_count(), 1)
             found = sum(sum(holders >> document & 1 for document, _ in own) / len(own) for _, own, _ in missed)
+            found = max(0.0, found - 2 * beside * len(missed))
             votes, share = votes + found, max(share, found / (len(missed) + 1))
         return float(expit(logit(probability) + _MOST_SHIFT * min(2 * share, 1) * votes / (votes + 1.5)))
 

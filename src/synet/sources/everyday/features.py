@@ -71,7 +71,11 @@ def _usage(left: str, right: str, slots: Slots, searches: Searches, ground: Grou
     both = (index.holding(keys[0]) & index.holding(keys[1])).bit_count()
     beside = index.mentions(keys[0] + keys[1]) + index.mentions(keys[1] + keys[0])
     rarer = min(map(index.count, keys))
-    features = {"company": searches.company(*keys), "close_company": searches.company(*keys, reach=1)}
+    features = {
+        "company": searches.profiles.likeness(*keys),
+        "close_company": searches.profiles.likeness(*keys, reach=1),
+    }
+    features |= searches.profiles.contrast(*keys)
     if rarer:
         features |= {"together": both / rarer, "side_by_side": beside / rarer}
     if slots.uses:
@@ -85,7 +89,7 @@ def _meanings(proposals: Sequence[Proposal], ground: Ground) -> dict[str, np.nda
     if (encoder := ground.encoder) is None:
         return {}
     whole = [(one.left, one.right) for one in proposals]
-    own = [tuple(" ".join(w for w in a.split() if w not in b.split()) or a for a, b in (p, p[::-1])) for p in whole]
+    own = [(_without(first, second), _without(second, first)) for first, second in whole]
     rows = {term: row for row, term in enumerate(dict.fromkeys(term for pair in whole + own for term in pair))}
     vectors, head = encoder.embed(list(rows)), relation_head(ground.language.code, encoder.probe)
     senses = None if head is None else head.senses(vectors)
@@ -97,6 +101,10 @@ def _meanings(proposals: Sequence[Proposal], ground: Ground) -> dict[str, np.nda
             chances = np.exp(head.relations(senses, first, second)).T
             columns |= {f"{prefix}{name}": column for name, column in zip(RELATIONS, chances, strict=True)}
     return columns
+
+
+def _without(term: str, other: str) -> str:
+    return " ".join(word for word in term.split() if word not in other.split()) or term
 
 
 def _vectors(proposals: Sequence[Proposal], ground: Ground) -> dict[str, np.ndarray]:

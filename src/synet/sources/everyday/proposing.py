@@ -28,7 +28,7 @@ REASONS: Mapping[Origin, str] = {
 _USUAL = 3
 _TOKENS_A_MENTION = 3_000_000
 """In a large corpus a term needs a mention more for each so many tokens."""
-_MOST_TYPED, _MOST_WRITTEN = 6000, 14_000
+_MOST_TYPED, _MOST_WRITTEN = 5000, 9000
 _NEAREST, _NEAR = 6, 0.58
 _LIKELY = 0.12
 _MOST_RANKED = 4000

@@ -1,5 +1,6 @@
 """Rules from the ways in which a quantity is typed to the ways in which the documents write it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -24,6 +25,7 @@ _USUAL = 4
 """The titles from which a quantity gets rules before anyone has searched for it."""
 _MOST_FORESEEN = 900
 _MOST_FORMS = 5
+_OTHERWISE = re.compile(r"(?<![\w.,/-])(?:\.\d{2,3}|[1-9]\d{0,2},\d{3}|[1-9]\d{1,3}00)(?![\w.,/-])")
 _SHORT_NAME = 6
 """People spell out an inch or a gallon, but hardly a gigabyte."""
 
@@ -32,7 +34,7 @@ def find_measures(material: Material) -> list[Pair]:
     if (searches := material.searches) is None or not material.language.spaced:
         return []
     written = _Written(material.corpus, searches)
-    pairs = choose(_unit_pairs(written, searches), searches)
+    pairs = choose([*_unit_pairs(written, searches), *_number_pairs(searches)], searches)
     typed = {measure.text: measure for query in searches.queries for measure in measures_in(query)}
     foreseen = {measure.text: measure for measure in written.foreseen() if measure.text not in typed}
     origins: dict[Origin, dict[str, Measure]] = {"queries": typed, "catalogue": foreseen}
@@ -118,12 +120,24 @@ def _unit_pairs(written: _Written, searches: Searches) -> Iterator[Pair]:
                 yield forward(left, right, _SAME, origin, "measure", "two spellings of one unit")
 
 
+def _number_pairs(searches: Searches) -> Iterator[Pair]:
+    """A typed number that the documents write otherwise: 12000 and 12,000, or .105 and 0.105."""
+    for typed in dict.fromkeys(number for query in searches.queries for number in _OTHERWISE.findall(query)):
+        other = f"0{typed}" if typed[0] == "." else typed.replace(",", "") if "," in typed else f"{int(typed):,}"
+        # The engine reads .105 as 105, so the rule is for a catalogue in which that is seldom anything else.
+        if searches.index.count(searches.key(other)) > (typed[0] == ".") * searches.index.count(searches.key(typed)):
+            yield forward(typed, other, _SAME, "queries", "measure", "the same number")
+
+
 def _quantity_pairs(typed: Measure, origin: Origin, written: _Written, searches: Searches) -> list[Pair]:
     key, index = searches.key(typed.text), searches.index
     forms = {
         form: index.holding(searches.key(form.text)) for form in written.same_as(typed) if not _is_bare(form, searches)
     }
     wanted = reduce(or_, (searches.common(searches.others(use)) for use in searches.uses(key, 20)), 0)
+    # If 4x8 is 4 ft. x 8 ft., it is 48 in. x 96 in. too.
+    restated = (other for form in list(forms)[:2] if len(form.sides) > 1 for other in written.same_as(form))
+    forms |= {form: index.holding(searches.key(form.text)) for form in restated if all(s.unit for s in form.sides)}
 
     def adding_to(found: Matches) -> Iterator[Measure]:
         """The usual forms, and those that a search needs."""
