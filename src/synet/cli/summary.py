@@ -56,8 +56,8 @@ def _lines(summary: dict[str, Any], counts: dict[str, int], output: Path) -> lis
         )
     if summary["one_way"] or summary["held_back"]:
         lines.append(
-            f"Of the mined pairs, {summary['one_way']:,} are written one way and {summary['held_back']:,} are held back, "
-            "for a term that is ambiguous or common. `synet export --report` lists them."
+            f"Of the mined pairs, {summary['one_way']:,} are written one way and {summary['held_back']:,} are held "
+            "back, for a term that is ambiguous or common. `synet export --report` lists them."
         )
     lines.append(f"Other pairs: {counts['suggested']:,} suggested for review, {counts['rejected']:,} refused.")
     if total := summary.get("searches"):
