@@ -1,1 +1,1 @@
-"""Training the pair scorer, and measuring what `mine` accepts."""
+"""Measuring the pairs that `mine` accepts."""

@@ -1,87 +1,88 @@
 """How many of the pairs in a project's accepted sets are right.
 
-python -m benchmarks.pairs.sample PROJECT
+python -m benchmarks.pairs.sample PROJECT NAME [--size 200] [--chinese]
 
-Draws 200 pairs from the sets and 50 that were not accepted, and shuffles them. Those without a label yet are printed
-with a sentence but no score or status: add a line to sample-labels.tsv for each, with its key and "right" or the kind
-of error. Once all have one, the figures are printed.
+Draws pairs from the sets, and a quarter as many that were not accepted, and shuffles them. Those without a label in
+samples/NAME.tsv are printed as lines for it, each with a sentence but no score or status: put "right" or the kind of
+error in place of the question mark, and leave the sentence out. Once all have a label, the figures are printed.
 """
 
-import json
+import argparse
 import random
-import sys
 from collections import Counter, defaultdict
 from itertools import combinations
+from pathlib import Path
 
-from recipes import DATA
-from recipes.definitions.labels import SAMPLES, TRAINING, pair_key, read_labels
+from recipes.definitions.labels import RIGHT, pair_key, read_labels, training_labels
 from synet import Project
-from synet.core.files import open_text
-from synet.corpus import Corpus
-from synet.corpus.support import find_support
+from synet.core.keys import digest
 from synet.text.kinds import kind_of
-from synet.text.words import are_variants, fold
+from synet.text.words import has_han
+
+SAMPLES = Path(__file__).parent / "samples"
+
+Terms = tuple[str, str]
 
 
-def draw(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
+def accepted_pairs(project: Project) -> list[Terms]:
+    """Every two terms that share an accepted set."""
+    return sorted({pair for one in project.thesaurus().sets for pair in combinations(sorted(one.terms), 2)})
+
+
+def draw(pairs: list[Terms], size: int) -> list[Terms]:
     """The pairs with the lowest hashes, so that a rerun that changes little keeps most of its sample. A pair that the
     scorer learned from is never drawn."""
-    seen = read_labels(TRAINING)
+    seen = training_labels()
     keyed = {pair_key(*pair): pair for pair in pairs}
-    return [keyed[key] for key in sorted(keyed) if key not in seen][:size]
+    return [keyed[key] for key in sorted(keyed, key=digest) if key not in seen][:size]
 
 
-def sentence(project: Project, pair: tuple[str, str]) -> str:
+def sentence(project: Project, pair: Terms) -> str:
     """The pair's own best sentence or, where it has none, one of its longer term."""
     longer = max(pair, key=len)
     findings = [one for one in project.pairs(search=longer, limit=50) if longer in (one.left, one.right)]
     for finding in sorted(findings, key=lambda one: {one.left, one.right} != set(pair)):
         if support := finding.evidence[0].support:
-            start, end = max(support[0].first, support[0].second)
-            return support[0].text[max(0, start - 90) : end + 20]
+            (start, _), (_, end) = sorted((support[0].first, support[0].second))
+            return support[0].text[max(0, start - 15, end - 110) : end + 10]
     return ""
 
 
-def recall(project: Project, together: set[frozenset[str]]) -> None:
-    """Of the test groups' pairs that some sentence of the corpus mentions together."""
-    corpus = Corpus(project.folder / "derived" / "corpus")
-    suggested = {frozenset((fold(p.left), fold(p.right))) for p in project.pairs(status="suggested")}
-    for source in ("wikidata", "wordnet"):
-        with open_text(DATA / "triples" / f"{source}-groups.jsonl.xz") as lines:
-            groups = [row["terms"] for row in map(json.loads, lines) if row["split"] == "test"]
-        pairs = sorted({pair for terms in groups for pair in combinations(terms, 2) if not are_variants(*pair)})
-        bags = find_support(corpus, pairs, 1)
-        gold = {frozenset(map(fold, pair)) for pair, bag in zip(pairs, bags, strict=True) if bag}
-        shares = len(gold & together) / len(gold), len(gold & (together | suggested)) / len(gold)
-        print(f"{source}: of {len(gold):,} supported pairs {shares[0]:.1%} accepted, {shares[1]:.1%} with suggestions")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("project")
+    parser.add_argument("name")
+    parser.add_argument("--size", type=int, default=200)
+    parser.add_argument("--chinese", action="store_true", help="count only the pairs with a Chinese term")
+    options = parser.parse_args()
+    project, path = Project(options.project), SAMPLES / f"{options.name}.tsv"
+    found = {(one.left, one.right): one for one in project.pairs()}
+    stated = {pair_key(*pair): one.kind for pair, one in found.items()}
 
+    def kind(pair: Terms) -> str:
+        return stated.get(pair_key(*pair)) or kind_of(*pair, project.summary["language"])
 
-def main(folder: str) -> None:
-    project = Project(folder)
-    in_sets = sorted({pair for one in project.thesaurus().sets for pair in combinations(sorted(one.terms), 2)})
-    kinds = {pair: kind_of(*pair) for pair in in_sets}
-    accepted = draw([pair for pair in in_sets if kinds[pair] != "variant"], 200)
-    others = draw([(p.left, p.right) for p in project.pairs() if p.status != "accepted" and p.kind != "variant"], 50)
-    labels = read_labels(SAMPLES)
-    sheet = accepted + others
+    def counts(pair: Terms) -> bool:
+        return kind(pair) != "variant" and (not options.chinese or any(map(has_han, pair)))
+
+    in_sets = list(filter(counts, accepted_pairs(project)))
+    refused = {pair for pair, one in found.items() if one.status != "accepted"} - set(in_sets)
+    accepted, others = draw(in_sets, options.size), draw(list(filter(counts, refused)), options.size // 4)
+    labels, sheet = read_labels(path) if path.exists() else {}, accepted + others
     random.Random(0).shuffle(sheet)
     if missing := [pair for pair in sheet if pair_key(*pair) not in labels]:
         for pair in missing:
-            print(pair_key(*pair), " ~ ".join(pair), sentence(project, pair), sep="\t")
+            print(*pair, "?", kind(pair), sentence(project, pair), sep="\t")
         return
-    print(f"{len(in_sets):,} pairs in sets: {dict(Counter(kinds.values()))}")
+    print(f"{len(in_sets):,} pairs in sets: {dict(Counter(map(kind, in_sets)))}")
     verdicts = defaultdict(Counter)
     for pair in accepted:
-        for group in ("accepted", kinds[pair]):
-            verdicts[group][labels[pair_key(*pair)]] += 1
-    verdicts["not accepted"] = Counter(labels[pair_key(*pair)] for pair in others)
-    for group, counts in verdicts.items():
-        print(
-            f"{group}: {counts['right']} of {counts.total()} right", {k: n for k, n in counts.items() if k != "right"}
-        )
-    if project.summary["tokens"] > 50_000_000:
-        recall(project, {frozenset(map(fold, pair)) for pair in in_sets})
+        for group in ("accepted", kind(pair)):
+            verdicts[group][labels[pair_key(*pair)].label] += 1
+    verdicts["not accepted"] = Counter(labels[pair_key(*pair)].label for pair in others)
+    for group, tally in verdicts.items():
+        print(f"{group}: {tally[RIGHT]} of {tally.total()} right", {k: n for k, n in tally.items() if k != RIGHT})
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

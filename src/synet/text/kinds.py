@@ -1,4 +1,4 @@
-"""The kind of a pair: synonym, abbreviation, spelling or variant."""
+"""The kind of a pair: synonym, abbreviation, spelling, variant or translation."""
 
 import re
 
@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from synet.records import Kind
 from synet.text.abbreviation import abbreviation_fit, looks_short
-from synet.text.languages import ENGLISH
+from synet.text.languages import ENGLISH, Language, get_language
 from synet.text.words import are_variants, fold, has_han, simplify, without_accents
 
 _NUMBER = re.compile(r"\d+|\b[IVX]+\b")
@@ -23,16 +23,32 @@ def kind_of(first: str, second: str, language: str = "en") -> Kind:
             return "spelling"
         letters = iter(long)
         return "abbreviation" if all(character in letters for character in short) else "synonym"
+    if _is_latin(short) != _is_latin(long):
+        latin = short if _is_latin(short) else long
+        return "abbreviation" if looks_short(latin) and latin.isupper() else "translation"
     plain_short, plain_long = (re.sub(r"\W", "", without_accents(fold(term))) for term in (short, long))
-    if looks_short(short.replace(" ", "")) and (short.isupper() or abbreviation_fit(short, long) >= 0.4):
+    is_short = any(looks_short(word) and word[1:] != word[1:].lower() for word in short.split()) or looks_short(short)
+    if is_short and (short.isupper() or abbreviation_fit(short, long) >= 0.4):
         return "abbreviation" if len(plain_long) > len(plain_short) + 2 else "spelling"
     close = Levenshtein.distance(plain_short, plain_long) <= min(3, (len(plain_long) + 2) // 4)
-    return "spelling" if close else "synonym"
+    if close:
+        return "spelling"
+    english = {_is_english(term, get_language(language)) for term in (short, long)}
+    return "translation" if english == {True, False} else "synonym"
 
 
-def respelling_key(term: str) -> str:
-    """A key that English terms share if they differ by accents, or by a regular change such as -our and -or."""
-    return ENGLISH.respelling_key(term)
+def _is_latin(term: str) -> bool:
+    return not has_han(term) and not re.fullmatch("[^A-Za-z]*[\u0370-\u1dff\u2e80-\ud7ff][^A-Za-z]*", term)
+
+
+def _is_english(term: str, language: Language) -> bool | None:
+    """In a text of another language, whether a term is English or is of that language. None for a name or a loan."""
+    if language is ENGLISH or not language.spaced:
+        return None
+    words = re.findall(r"[^\W\d_]+", term)
+    native = all(language.is_word(word) or language.is_word(word.lower()) for word in words)
+    english = all(ENGLISH.is_word(word.lower()) for word in words)
+    return english if english != native else None
 
 
 def differ_in_number(first: str, second: str) -> bool:

@@ -6,15 +6,3 @@ same form.
 
 NOUN, VERB, ADJECTIVE, ADVERB, PLURAL, THIRD_PERSON, PAST, GERUND, COMPARED, NAME = (1 << bit for bit in range(10))
 UNKNOWN = (1 << 10) - 1
-
-
-def parts_of_speech(term: str, language: str) -> int:
-    from synet.text.languages import get_language
-
-    return get_language(language).parts_of_speech(term)
-
-
-def roles(term: str, language: str) -> int:
-    from synet.text.languages import get_language
-
-    return get_language(language).roles(term)

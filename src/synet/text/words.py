@@ -8,18 +8,6 @@ from typing import Any
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN = re.compile(f"[{HAN}]")
 _JOINERS = re.compile(r"[\s\-‐‑–.'’·・]+")
-_FUNCTION_WORDS = """
-    a about above according across after against all almost along already also although always am among an and another
-    any are around as at be because been before behind being below between beyond both but by can cannot could despite
-    did do does during each either etc even ever every few for from had has have having he hence her here hers herself
-    him himself his how however i if in including inside instead into is it its itself just less many may me might more
-    most much must my near neither never no nor not now of off often on once only onto or other others otherwise our out
-    outside over per perhaps rather same several shall she should simply since so some sometimes still such than that
-    the their them themselves then there therefore these they this those though through throughout thus to too toward
-    towards under unless unlike until up upon us usually very versus via was we were what when where whereas whether
-    which while who whom whose why will with within without would yet you your
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 def fold(term: str) -> str:
@@ -71,8 +59,9 @@ def variant_key(term: str, language: str = "en") -> str:
 
 def are_variants(first: str, second: str, language: str = "en") -> bool:
     """Whether two terms differ only in inflection, case or hyphenation."""
-    same_letters = _JOINERS.sub("", fold(first)) == _JOINERS.sub("", fold(second))
-    return same_letters or variant_key(first, language) == variant_key(second, language)
+    # A dictionary form may have another of its own: Häuser is Haus, and haus is hausen.
+    ours, theirs = ({_JOINERS.sub("", fold(term)), variant_key(term, language)} for term in (first, second))
+    return not ours.isdisjoint(theirs)
 
 
 def without_accents(text: str) -> str:

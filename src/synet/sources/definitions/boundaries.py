@@ -1,179 +1,63 @@
-"""Where an English term starts and ends. Rules propose the readings, and the pair scorer chooses among them."""
+"""Where a term starts and ends between spaces. Rules propose the readings, and the pair scorer chooses among them."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
 
 from synet.sources.definitions.finds import Stretch
-from synet.text.speech import ADVERB, GERUND, PAST, THIRD_PERSON, VERB, parts_of_speech
-from synet.text.words import FUNCTION_WORDS
+from synet.sources.definitions.sentence import QUOTES, Sentence
+from synet.text.abbreviation import FOREIGN_LINKS
 
-ARTICLES = frozenset(["a", "an", "the"])
-COPULAS = frozenset(["is", "are", "was", "were", "be", "been", "being", "has", "have", "had", "can", "may", "will"])
-_DETERMINERS = ARTICLES | {
-    "this",
-    "these",
-    "that",
-    "those",
-    "each",
-    "every",
-    "its",
-    "their",
-    "his",
-    "her",
-    "some",
-    "any",
-}
-_PREPOSITIONS = frozenset(
-    ["in", "on", "at", "by", "for", "from", "with", "to", "as", "into", "including", "between", "through", "like"]
-)
-_NAME_LINKS = frozenset(
-    ["of", "the", "for", "and", "&", "on", "in", "to", "at", "de", "la", "le", "du", "des", "del", "di", "da", "von"]
-) | {"van", "der", "den", "y", "el", "al", "ibn", "bin", "upon", "no", "d", "a", "della", "e", "do", "et", "und", "am"}
-_FILLERS = frozenset(["simply", "just", "as", "also", "sometimes", "often", "even", "more", "less", "either", "then"])
-_NAMING_VERBS = frozenset(
-    [
-        "known",
-        "called",
-        "named",
-        "nicknamed",
-        "referred",
-        "abbreviated",
-        "spelled",
-        "Romanized",
-        "pronounced",
-        "meaning",
-    ]
-) | {"born", "died", "see", "similar", "vice"}
-_NAMING_NOUNS = frozenset(["abbreviation", "acronym", "initialism", "initials", "name", "nickname", "term"])
-_OPENING_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»"}
 _LONGEST = 9
-
-
-class Sentence:
-    """A sentence's tokens and their offsets. Outside the sentence, every token is the empty string."""
-
-    def __init__(self, tokens: list[str]) -> None:
-        self.text = "".join(tokens)
-        self.ends = list(accumulate(map(len, tokens)))
-        self.words = [token.lstrip() for token in tokens]
-        self.starts = [end - len(word) for end, word in zip(self.ends, self.words, strict=True)]
-
-    def __getitem__(self, i: int) -> str:
-        return self.words[i] if 0 <= i < len(self.words) else ""
-
-    def token_at(self, offset: int) -> int:
-        """The first token that starts at this character offset or after it."""
-        return bisect_left(self.starts, offset)
-
-    def stretch(self, first: int, end: int, edge: str) -> Stretch:
-        return Stretch(self.starts[first], self.ends[end - 1], edge)
-
-    def is_name(self, i: int) -> bool:
-        return self[i][:1].isdigit() or self[i] != self[i].lower()
-
-    def is_content(self, i: int) -> bool:
-        """A word that may stand at either end of a term."""
-        word = self[i]
-        if not word.lstrip(".")[:1].isalnum():
-            return False
-        return word.lower() not in FUNCTION_WORDS or (word[0].isupper() and (i > 0 or (word.isupper() and word != "A")))
-
-    def is_inside_word(self, i: int) -> bool:
-        """Punctuation that a term runs through: Hodgkin's, TCP/IP, Diffie–Hellman, J. Smith, St. Louis."""
-        word = self[i]
-        if word in ("'s", "’s", "&"):
-            return True
-        if not 0 < i < len(self.words) - 1 or self.starts[i] > self.ends[i - 1]:
-            return False
-        if word == ".":
-            return len(self[i - 1]) <= 3 and self[i - 1][0].isupper() and self.is_name(i + 1)
-        touches_next = self.starts[i + 1] == self.ends[i] and self[i + 1][0].isalnum()
-        return (word in "/–-" and touches_next) or (
-            word in "'’" and self[i - 1].endswith("s") and self.is_content(i + 1)
-        )
-
-    def opening_bracket(self, i: int) -> int | None:
-        """The bracket that is open just before token `i`."""
-        depth = 0
-        for j in range(i - 1, -1, -1):
-            depth += (self[j] == ")") - (self[j] == "(")
-            if depth < 0:
-                return j
-        return None
-
-    def after_brackets(self, i: int) -> int:
-        """The first token from `i` on that is not part of a bracketed aside."""
-        depth = 0
-        while self[i] == "(" or (depth and self[i]):
-            depth += (self[i] == "(") - (self[i] == ")")
-            i += 1
-        return i
-
-    def before_brackets(self, end: int) -> int:
-        """`end`, moved back over any bracketed asides that stop there."""
-        while self[end - 1] == ")" and (opening := self.opening_bracket(end - 1)) is not None:
-            end = opening
-        return end
-
-
-def edge_of(word: str) -> str:
-    """The kind of boundary that a token makes."""
-    if word in (",", ";"):
-        return "comma"
-    if not word[:1].isalnum():
-        return "stop"
-    word = word.lower()
-    if word in ("and", "or"):
-        return "conjunction"
-    if word in _DETERMINERS:
-        return "determiner"
-    if word in _PREPOSITIONS:
-        return "preposition"
-    if word == "of":
-        return "of"
-    if word in COPULAS or _is_verb(word):
-        return "verb"
-    return "function" if word in FUNCTION_WORDS else "cut"
+_MOST_HEADS = 4
 
 
 def read_aliases(sentence: Sentence, i: int) -> Iterator[Stretch]:
     """The terms in a list such as `the A, "B" (rare) or simply C` that starts at token `i`."""
+    language, grammar = sentence.language, sentence.grammar
     items: list[Stretch] = []
+    after_colon = sentence[i] == ":"
     while found := read_alias(sentence, i, listed=bool(items)):
         items.append(found[0])
         i = sentence.after_brackets(found[1])
-        comma = sentence[i] == "," or (sentence[i - 2] == "," and sentence[i - 1] in _OPENING_QUOTES.values())
-        i += sentence[i] == ","
-        if sentence[i] in ("or", "and"):
+        separated = sentence[i] == "," or (after_colon and sentence[i] == ";")
+        comma = separated or (sentence[i - 2] == "," and sentence[i - 1] in QUOTES.values())
+        i += separated
+        is_or = sentence[i] in language.ors
+        if is_or or sentence[i] in language.ands:
             # Only a conjunction shows that the commas before it were a list's.
-            if sentence[i] == "or" or len(items) > 1 or not comma:
+            if (is_or or len(items) > 1 or not comma) and (last := read_alias(sentence, i + 1, listed=True)):
                 yield from items[:-1]
-                items = items[-1:]
-                if last := read_alias(sentence, i + 1, listed=True):
-                    yield items.pop()
-                    items = [last[0]] if last[0].edge != "verb" or sentence[i] == "or" else []
-                    i = sentence.after_brackets(last[1])
-                    if sentence[i] == "or" and items:
-                        yield items[0]
-                        yield from read_aliases(sentence, i + 1)
-                        return
+                yield from _coordinated(sentence, items[-1], last[0], is_or=is_or)
+                i = sentence.after_brackets(last[1])
+                if sentence[i] in language.ors:
+                    yield from read_aliases(sentence, i + 1)
+                return
             break
         if not comma:
             break
-    closed = sentence[i] == ")" or sentence[i] in COPULAS
-    yield from items if closed else items[:1]
+    closed = sentence[i] == ")" or sentence[i] in grammar.copulas or sentence[i] in grammar.closers
+    yield from items if closed or (after_colon and sentence[i] in (".", "")) else items[:1]
+
+
+def _coordinated(sentence: Sentence, first: Stretch, last: Stretch, *, is_or: bool) -> list[Stretch]:
+    """The last two items of a list. "Land and sea councils" are one, and "and Jones says" is none."""
+    if is_or:
+        return [first, last]
+    modifier = sentence.quote(first)
+    if modifier.islower() and " " not in modifier and " " in sentence.quote(last) and first.edge == "conjunction":
+        return [last._replace(start=first.start)]
+    return [first] if last.edge == "verb" else [first, last]
 
 
 def read_alias(sentence: Sentence, i: int, *, listed: bool = False) -> tuple[Stretch, int] | None:
     """The term that starts at token `i`, articles and adverbs aside, and the token after it."""
-    while sentence[i] in _FILLERS or sentence[i] == ":" or (sentence[i].endswith("ly") and is_adverb(sentence[i])):
+    grammar = sentence.grammar
+    while sentence[i] in grammar.fillers or sentence[i] in (":", ".") or sentence.is_adverb(i):
         i += 1
-    i += sentence[i] in ARTICLES
-    i += sentence[i] in _NAMING_NOUNS and (sentence.is_name(i + 1) or sentence[i + 1] in _OPENING_QUOTES)
-    if closing := _OPENING_QUOTES.get(sentence[i]):
+    i += sentence[i] in grammar.articles
+    i += sentence[i] in grammar.stand_ins and (sentence.is_name(i + 1) or sentence[i + 1] in QUOTES)
+    if closing := QUOTES.get(sentence[i]):
         return _read_quoted(sentence, i + 1, closing)
-    if not sentence.is_content(i) or sentence[i] in _NAMING_VERBS:
+    if not sentence.is_content(i) or sentence[i] in grammar.naming:
         return None
     end = i + 1
     while end - i <= _LONGEST:
@@ -183,14 +67,17 @@ def read_alias(sentence: Sentence, i: int, *, listed: bool = False) -> tuple[Str
             end = linked
         elif _is_foreign(sentence[i]) and sentence[end][:1].isascii():
             break
-        elif sentence.is_content(end) and (sentence.is_name(end) or not _ends_term(sentence, end)):
+        elif sentence.is_content(end) and not sentence.ends_term(end):
             end += 1
         else:
             break
-    # A word before a colon names a language ("Italian: Monaco"), or is half of a title.
+    # A word before a colon names a language ("Italian: Monaco"), or is half of a title. One before a hyphen is half
+    # of a compound ("Blumen- oder Manna-Esche").
     if end - i > _LONGEST or not sentence.is_content(end - 1) or sentence[end] == ":":
         return None
-    return sentence.stretch(i, end, edge_of(sentence[end])), end
+    if sentence[end] == "-" and not sentence.is_spaced(end):
+        return None
+    return sentence.stretch(i, end, sentence.edge(end)), end
 
 
 def _read_quoted(sentence: Sentence, first: int, closing: str) -> tuple[Stretch, int] | None:
@@ -198,30 +85,33 @@ def _read_quoted(sentence: Sentence, first: int, closing: str) -> tuple[Stretch,
     if after is None:
         return None
     end = after - 1 - (sentence[after - 2] in ",.;")
-    first += sentence[first] in ARTICLES and end - first > 1
+    first += sentence[first] in sentence.grammar.articles and end - first > 1
     if end <= first:
         return None
     # In `the "red" panda` the quotes hold only part of the term.
-    whole = not sentence.is_content(after) or sentence[after - 2] in ",.;" or _ends_term(sentence, after)
-    return sentence.stretch(first, end, "quoted" if whole else "cut"), after
+    whole = not sentence.is_content(after) or sentence[after - 2] in ",.;" or sentence.ends_term(after)
+    return sentence.stretch(first, end, "quoted" if whole and sentence[after] != "-" else "cut"), after
+
+
+def is_link(sentence: Sentence, i: int) -> bool:
+    return sentence[i] in sentence.grammar.name_links or sentence[i] in FOREIGN_LINKS
 
 
 def _after_links(sentence: Sentence, first: int, i: int, listed: bool) -> int | None:
     """If the small words at `i` tie the term to another word (Bank of the West), the token after that word."""
     j = i
-    while sentence[j] in _NAME_LINKS and j - i < 2:
+    while is_link(sentence, j) and j - i < 2:
         j += 1
     if j == i or not sentence.is_content(j):
         return None
-    so_far = sentence.words[first:i]
-    if sentence.is_name(i - 1) and sentence.is_name(j):
-        joins = {"and": not listed and bool({"of", "for", "on"} & set(so_far)), "in": False, "to": False, "a": False}
-        return j + 1 if joins.get(sentence[i], True) else None
-    return j + 1 if sentence[i] == "of" and "of" not in so_far else None
-
-
-def is_adverb(word: str) -> bool:
-    return word.islower() and parts_of_speech(word, "en") == ADVERB
+    language, link, so_far = sentence.language, sentence[i], sentence.words[first:i]
+    if not (sentence.is_name(i - 1) and sentence.is_name(j)):
+        return j + 1 if link in language.ofs and sum(word in language.ofs for word in so_far) < 2 else None
+    if link in language.ands:
+        return j + 1 if not listed and not sentence.grammar.name_links.isdisjoint(so_far) else None
+    # After a short form comes what it stands for: DFSG pour Debian Free Software Guidelines.
+    explains = sentence[i - 1].isupper() and link in sentence.grammar.prepositions
+    return None if explains or link in ("in", "im", "en", "to", "a") else j + 1
 
 
 def _is_foreign(word: str) -> bool:
@@ -229,29 +119,15 @@ def _is_foreign(word: str) -> bool:
     return len(word) > 1 and word[0] > "\u036f" and word[1] > "\u02ff" and not "\u1e00" <= word[0] <= "\u1eff"
 
 
-def _is_verb(word: str) -> bool:
-    return not parts_of_speech(word, "en") & ~(VERB | THIRD_PERSON | PAST | GERUND)
-
-
-def _ends_term(sentence: Sentence, i: int) -> bool:
-    """A verb or adverb ends a term, unless it describes a noun that follows."""
-    word = sentence[i]
-    if is_adverb(word) or word in ("due", "based", "depending", "according"):
-        return True
-    if word.endswith("ing") or not (_is_verb(word) or word.endswith("ed")):
-        return False
-    return not (word.endswith(("ed", "en")) and sentence.is_content(i + 1) and not sentence.is_name(i + 1))
-
-
 def read_heads(sentence: Sentence, end: int) -> list[Stretch]:
     """The terms that may end just before token `end`, shortest first."""
-    if opening := next((left for left, right in _OPENING_QUOTES.items() if right == sentence[end - 1]), None):
-        first = next((j + 1 for j in range(end - 3, end - _LONGEST - 3, -1) if sentence[j] == opening), None)
-        quoted = first is not None and _read_quoted(sentence, first, sentence[end - 1])
-        return [quoted[0]._replace(edge="quoted")] if quoted else []
-    if not sentence.is_content(end - 1) or (sentence[end - 1].islower() and _ends_term(sentence, end - 1)):
+    if sentence[end - 1] in QUOTES.values() and (quoted := _quoted_before(sentence, end)):
+        return [quoted]
+    # A full stop may close a name: Acme Inc., Sverker II.
+    end -= sentence[end - 1] == "." and sentence.is_name(end - 2) and len(sentence[end - 2]) <= 4
+    if not sentence.is_content(end - 1) or sentence.ends_term(end - 1):
         return []
-    heads = []
+    language, heads = sentence.language, []
     first = end - 1
     while end - first <= _LONGEST:
         before = first - 1
@@ -260,23 +136,49 @@ def read_heads(sentence: Sentence, end: int) -> list[Stretch]:
         if before < first - 1 and sentence.is_content(before):
             first = before
             continue
-        opens = first == 0 or (first == 1 and sentence[0].lower() in ARTICLES)
-        in_name = sentence.is_name(first) and sentence.is_name(before) and sentence.is_content(before)
-        if opens:
+        if first <= sentence.opening:
             heads.append(sentence.stretch(first, end, "start"))
             break
-        if not in_name or (before == 0 and sentence[0].endswith(("ing", "ly"))):
-            edge = edge_of(sentence[before])
-            heads.append(sentence.stretch(first, end, "case" if edge == "cut" and sentence.is_name(first) else edge))
+        if edge := _edge_before(sentence, first, before):
+            heads.append(sentence.stretch(first, end, edge))
         linked = before
-        while sentence[linked] in _NAME_LINKS and before - linked < 2:
+        while is_link(sentence, linked) and before - linked < 2:
             linked -= 1
         if linked < before:
             names = sentence.is_name(first) and sentence.is_name(linked)
-            plain_of = sentence[linked + 1] == "of" and "of" not in sentence.words[first:end]
-            if not (sentence.is_content(linked) and (names or plain_of)):
+            ofs = sum(word in language.ofs for word in sentence.words[first:end])
+            if not (sentence.is_content(linked) and (names or (sentence[linked + 1] in language.ofs and ofs < 2))):
                 break
-        elif not sentence.is_content(before) or (sentence[before].islower() and _ends_term(sentence, before)):
+        elif not sentence.is_content(before) or sentence.ends_term(before):
             break
         first = linked
-    return heads if len(heads) <= 4 else [*heads[:3], heads[-1]]
+    return heads if len(heads) <= _MOST_HEADS else [*heads[: _MOST_HEADS - 1], heads[-1]]
+
+
+def _quoted_before(sentence: Sentence, end: int) -> Stretch | None:
+    closing = sentence[end - 1]
+    first = next((j + 1 for j in range(end - 3, end - _LONGEST - 3, -1) if QUOTES.get(sentence[j]) == closing), None)
+    quoted = first is not None and _read_quoted(sentence, first, closing)
+    return quoted[0]._replace(edge="quoted") if quoted else None
+
+
+def _edge_before(sentence: Sentence, first: int, before: int) -> str | None:
+    """None inside a name, where no term starts."""
+    edge, language = sentence.edge(before), sentence.language
+    if not (sentence.is_name(first) and sentence.is_content(before)):
+        return edge
+    if not sentence.is_name(before):
+        return "case" if edge == "cut" else edge
+    # The capital of a sentence's first word shows no name, nor does that of a German noun.
+    may_be_common = before == 0 or language.capitalises_nouns
+    return "name" if may_be_common and not language.is_proper(sentence[before]) else None
+
+
+def opens_sentence(head: Stretch) -> bool:
+    return head.edge == "start" or (head.edge == "quoted" and head.start <= 5)
+
+
+def read_subject(sentence: Sentence) -> list[Stretch]:
+    """The term that a sentence opens with, if a copula, a bracket or a comma follows it."""
+    stops = (i for i, word in enumerate(sentence.words) if word in sentence.grammar.copulas or word in "([,")
+    return list(filter(opens_sentence, read_heads(sentence, next(stops, 0))))

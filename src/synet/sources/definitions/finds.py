@@ -1,26 +1,24 @@
 """What a pattern finds."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import polars as pl
 
+from synet.text.languages.grammar import Family
+
 FAMILIES = (
-    "also",  # also known as, 又稱
-    "often",  # often called, 俗稱
-    "called",  # called, known as
-    "formerly",  # formerly, now, 舊稱
-    "formally",  # officially, born, 全稱
-    "spelled",  # also spelled, 也作
-    "shortened",  # abbreviated, short for, 簡稱
-    "equated",  # is a synonym for, …的別名
-    "or",
-    "bare-also",  # (also X)
-    "translated",  # (Latin: X)
-    "bracketed",  # X (Y) is a
+    *get_args(Family),
     "initials",  # long form (LF)
     "expanded",  # LF (long form)
+    "bracketed",  # X (Y) is a
+    "aside",  # … X (Y) …
+    "apposed",  # X, Y, is a
+    "beside",  # X/Y, or a glossary's X: Y
+    "titled",  # a title, and the fuller name that its text opens with
+    "clipped",  # a title, and the part of it that its text goes on to use
 )
-LINKS = ("bracket", "in-bracket", "comma", "copula", "chain", "topic", "adjacent")
+"""Those of the languages' cues, and those that have no words."""
+LINKS = ("bracket", "in-bracket", "comma", "copula", "chain", "topic", "adjacent", "colon", "listed")
 """How the cue hangs on to the first term."""
 EDGES = (
     "start",  # of the sentence, an article aside
@@ -33,8 +31,9 @@ EDGES = (
     "of",
     "verb",
     "function",  # any other function word
-    "case",  # a word in lower case beside a name
+    "case",  # a common word beside a name
     "cut",  # a content word that might belong to the term
+    "name",  # a name that might belong to it
     "title",
 )
 """What lies just beyond a term, and so how sure its boundary is."""
@@ -51,7 +50,7 @@ class Stretch(NamedTuple):
 
 
 class Find(NamedTuple):
-    """One reading of one cue. A cue whose head could start at several words has a find for each."""
+    """One reading of one cue. A cue whose terms could have several boundaries has a find for each."""
 
     head: Stretch
     alias: Stretch
@@ -62,6 +61,20 @@ class Find(NamedTuple):
     """Of the alias in its list."""
     fit: float = float("nan")
     """For an abbreviation, how well its letters match: 1 if each is the initial of one word."""
+
+
+class Passage(NamedTuple):
+    """A sentence and those of its document just before it, nearest first."""
+
+    texts: list[str]
+    opens_paragraph: list[bool]
+    title: Stretch | None
+    """The document's, which may lie further back."""
+
+    @property
+    def paragraph(self) -> int:
+        """How many sentences back the paragraph opens."""
+        return next((back for back, opens in enumerate(self.opens_paragraph) if opens), len(self.texts) - 1)
 
 
 SCHEMA = pl.Schema(
@@ -84,7 +97,11 @@ SCHEMA = pl.Schema(
         "sentence": pl.Int64(),
         "depth": pl.Int32(),
         "title": pl.String(),
+        "language": pl.String(),
     }
 )
 """A table of finds. `alias_offset` is into the sentence, and the others are into `text`.
 `depth` counts the sentences since the document's `title` or first line."""
+
+MENTION = ("sentence", "alias_offset")
+"""The finds that share these columns are readings of one cue and alias."""

@@ -1,8 +1,6 @@
 """Run every pattern over a corpus."""
 
-import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -11,21 +9,24 @@ import polars as pl
 from synet.core.progress import bar
 from synet.core.workers import run_jobs
 from synet.corpus import Corpus
-from synet.sources.definitions import abbreviations, chinese, english
-from synet.sources.definitions.boundaries import Sentence
-from synet.sources.definitions.finds import SCHEMA, Find, Stretch
-from synet.text.words import HAN, has_han
+from synet.sources.definitions import abbreviations, asides, chinese
+from synet.sources.definitions.cues import find_cues
+from synet.sources.definitions.finds import MENTION, SCHEMA, Find, Passage, Stretch
+from synet.sources.definitions.sentence import Sentence
+from synet.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
+from synet.text.words import HAN
 
 _BLOCK = 50_000
 _LOOK_BACK = 12
-_TITLE = re.compile(r"[^.!?(。]{1,80}?(?= \(|$)")
-_HAS_WORD = rf"[{HAN}]|\p{{L}}.*[\p{{L}}\d+#]|\d.*\p{{L}}"
-_DEBRIS = r"""["“”;\[\]]|^[*'‘-]|[,:]$"""
+_TITLE = r"^([^!?(。]{0,79}[^.!?(。 ])(?: \([^()]*\))?$"
+_CLIPPED_IN_A_DOCUMENT = 4
+_HAS_WORD = rf"[{HAN}]|\p{{L}}.*[\p{{L}}\d+#]|\d.*\p{{L}}|^\p{{Lu}}$"
+_DEBRIS = r"""["“”„«»;<>=|{}]|\[\[|^[*'‘,.-] |^['‘,-]|[,:-]$|^[^(\[]*[)\]]|[(\[][^)\]]*$"""
 _GAP = " … "
 
 
 def find_patterns(corpus: Corpus) -> pl.DataFrame:
-    """Every reading of every cue, as a table with `finds.SCHEMA`. Words that a language lacks are not looked for."""
+    """Every reading of every cue, as a table with `finds.SCHEMA`."""
     blocks = []
     ranges = [(start, min(start + _BLOCK, len(corpus))) for start in range(0, len(corpus), _BLOCK)]
     with bar("Finding patterns", len(corpus)) as advance:
@@ -35,45 +36,123 @@ def find_patterns(corpus: Corpus) -> pl.DataFrame:
     return pl.concat(blocks).unique(["head", "alias", "text"], keep="first", maintain_order=True)
 
 
+def read_titles(corpus: Corpus, documents: np.ndarray) -> pl.Series:
+    """Each document's first line, if that is a title, without a remark in brackets."""
+    openings = np.searchsorted(corpus.sentence_documents, documents)
+    following = np.minimum(openings + 1, len(corpus) - 1)
+    is_line = corpus.opens_paragraph[following] & (corpus.sentence_documents[following] == documents)
+    return corpus.sentences(openings).str.extract(_TITLE).scatter(np.flatnonzero(~is_line), None)
+
+
 def scan(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
-    """The finds in one range of sentences."""
-    first = max(0, start - _LOOK_BACK)
-    series = corpus.sentences(np.arange(first, stop))
-    texts = series.to_list()
-    worded = corpus.language in ("en", "zh")
-    in_english = np.any([series.str.contains(trigger).to_numpy() for trigger in english.TRIGGERS], axis=0) & worded
-    in_chinese = series.str.contains(chinese.TRIGGER).to_numpy() & worded
-    bracketed = series.str.contains(abbreviations.TRIGGER).to_numpy()
-    # A repeat such as 也稱為「…」 says something new under each headword.
-    hits = np.flatnonzero((in_english | bracketed) & ~corpus.repeats[first:stop] | in_chinese) + first
-    hits = hits[hits >= start]
-    documents = corpus.sentence_documents
-    openings = np.searchsorted(documents, documents[hits])
+    """The finds in one range of sentences. The readings of one cue are in order of length."""
+    table = _sentences(corpus, max(0, start - _LOOK_BACK), stop)
+    texts, opens = table["text"].to_list(), table["opens_paragraph"].to_list()
+    hits = _triggered(table).with_row_index().filter(pl.any_horizontal(_FINDERS), pl.col("number") >= start)
     rows: list[tuple[Any, ...]] = []
-    for number, opening, title, tokens in zip(
-        hits.tolist(), openings.tolist(), corpus.sentences(openings), corpus.token_lists(hits), strict=True
-    ):
-        i, depth = number - first, number - opening
-        heading = _TITLE.match(title) if depth and corpus.opens_paragraph[opening + 1] else None
-        sentence = Sentence(tokens)
-        finds: list[Iterator[Find]] = []
-        if bracketed[i]:
-            finds.append(abbreviations.find_abbreviations(sentence))
-        if in_english[i] and not has_han(texts[i][:1]):
-            topic = Stretch(*heading.span(), "title", depth) if heading and depth <= 4 else None
-            finds.append(english.find_english(sentence, topic))
-        if in_chinese[i]:
-            back = range(1, min(depth, _LOOK_BACK) + 1)
-            earlier = [(texts[i - n], bool(corpus.opens_paragraph[number - n])) for n in back]
-            finds.append(chinese.find_chinese(texts[i], earlier, bool(corpus.opens_paragraph[number])))
-        for find in chain(*finds):
-            source = texts[i - find.head.sentences_back]
-            rows.append((*_describe(find, source, texts[i]), number, depth, heading[0] if heading else ""))
+    for hit, tokens in zip(hits.iter_rows(named=True), corpus.token_lists(hits["number"]), strict=True):
+        i, depth, name = hit["index"], hit["depth"], hit["title"] or ""
+        near = slice(i - min(depth, _LOOK_BACK), i + 1)
+        title = Stretch(0, len(name), "title", depth) if name and depth else None
+        passage = Passage(texts[near][::-1], opens[near][::-1], title)
+        for find, code in _read(hit, tokens, passage):
+            source = name if find.head is title else passage.texts[find.head.sentences_back]
+            rows.append((*_describe(find, source, texts[i]), hit["number"], depth, name if depth else "", code))
     terms = pl.col("head", "alias")
-    return pl.DataFrame(rows, schema=SCHEMA, orient="row").filter(
+    finds = pl.DataFrame(rows, schema=SCHEMA, orient="row").filter(
         pl.col("head") != pl.col("alias"),
         pl.all_horizontal(terms.str.contains(_HAS_WORD) & ~terms.str.contains(_DEBRIS)),
     )
+    order = *MENTION, pl.col("link") == "topic", pl.sum_horizontal(terms.str.len_chars())
+    return finds.unique([*MENTION, "head", "alias"], keep="first", maintain_order=True).sort(order, maintain_order=True)
+
+
+def _sentences(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
+    numbers = np.arange(start, stop)
+    documents, owners = np.unique(corpus.sentence_documents[start:stop], return_inverse=True)
+    return pl.DataFrame(
+        {
+            "number": numbers,
+            "text": corpus.sentences(numbers),
+            "opens_paragraph": corpus.opens_paragraph[start:stop],
+            "is_new": ~corpus.repeats[start:stop],
+            "document": owners,
+            "depth": numbers - np.searchsorted(corpus.sentence_documents, documents)[owners],
+            "title": read_titles(corpus, documents).gather(owners),
+            "language": corpus.languages.gather(documents[owners]),
+        }
+    )
+
+
+_FINDERS = ("abbreviations", "cues", "asides", "titles", "chinese")
+
+
+def _triggered(table: pl.DataFrame) -> pl.DataFrame:
+    """The sentences, with the language that each is read in, and whether each of `_FINDERS` may find something."""
+    text, title, language = pl.col("text"), pl.col("title"), pl.col("language")
+
+    def matches(triggers: Iterable[str]) -> pl.Expr:
+        return pl.any_horizontal(False, *map(text.str.contains, triggers))
+
+    table = table.with_columns(
+        known=language.is_in(list(LANGUAGES)),
+        han=text.str.contains(f"[{HAN}]"),
+        language=pl.when(_is_untranslated(table)).then(pl.lit(ENGLISH.code)).otherwise(language),
+    )
+    spaced = pl.col("known") & pl.col("is_new") & ~(pl.col("han") & text.str.contains(f"^[{HAN}]"))
+    cues = [(language == code) & matches(get_language(code).grammar.triggers) for code in table["language"].unique()]
+    opening = text.str.extract(r"^(?:\w{2,3} )?(\p{Lu}\w{2,})\b")
+    clips = (title.str.split(" ").list.contains(opening) & ~text.str.contains(title, literal=True)).fill_null(False)
+    fuller = (pl.col("depth") == 1) & title.str.contains(" ").fill_null(False)
+    # A repeat such as 也稱為「…」 says something new under each headword.
+    in_chinese = matches(CHINESE.grammar.triggers) | (pl.col("is_new") & matches(chinese.TRIGGERS))
+    return table.with_columns(
+        abbreviations=pl.col("is_new") & matches(abbreviations.TRIGGERS),
+        cues=spaced & pl.any_horizontal(cues),
+        asides=spaced & matches(asides.TRIGGERS),
+        titles=spaced & (fuller | (clips & (clips.cum_sum().over("document") <= _CLIPPED_IN_A_DOCUMENT))),
+        chinese=pl.col("known") & pl.col("han") & in_chinese,
+    )
+
+
+def _is_untranslated(table: pl.DataFrame) -> pl.Expr:
+    """English sentences in a document of another language. In a Chinese one, all in Latin letters is taken for it."""
+
+    def count(words: frozenset[str]) -> pl.Expr:
+        return pl.col("text").str.count_matches(rf"\b(?:{'|'.join(sorted(words))})\b")
+
+    english = ENGLISH.function_words
+    others = [LANGUAGES[code] for code in table["language"].unique() if code in LANGUAGES and code != ENGLISH.code]
+    outvoted = (
+        (pl.col("language") == other.code)
+        & (not other.spaced or count(english - other.function_words) > 1 + count(other.function_words - english))
+        for other in others
+    )
+    return pl.any_horizontal(False, *outvoted)
+
+
+def _read(hit: dict[str, Any], tokens: list[str], passage: Passage) -> Iterator[tuple[Find, str]]:
+    """One sentence's finds, each with its language."""
+    finds: list[Find] = []
+    if hit["abbreviations"] or hit["cues"] or hit["asides"] or hit["titles"]:
+        sentence = Sentence(tokens, get_language(hit["language"]))
+        if hit["abbreviations"]:
+            finds += abbreviations.find_abbreviations(sentence)
+        if hit["cues"]:
+            # Letters that fit show a term's boundary better than anything else does.
+            settled = {find.alias.start for find in finds if find.fit >= abbreviations.LOOSE_FIT}
+            finds += [find for find in find_cues(sentence, passage) if find.alias.start not in settled]
+        if hit["asides"]:
+            # Brackets with a cue or an abbreviation are explained. But an English one fits other languages by chance.
+            least = 0 if sentence.language is ENGLISH else abbreviations.LOOSE_FIT
+            explained = [find.alias.start for find in finds if not find.fit < least]
+            found = asides.find_asides(sentence)
+            finds += [one for one in found if not any(one.alias.start <= at <= one.alias.end + 2 for at in explained)]
+        if hit["titles"] and passage.title:
+            finds += asides.find_beside_title(sentence, passage.title, hit["title"])
+    yield from ((find, hit["language"]) for find in finds)
+    if hit["chinese"]:
+        yield from ((find, CHINESE.code) for find in chinese.find_chinese(passage))
 
 
 def _describe(find: Find, source: str, text: str) -> tuple[Any, ...]:
@@ -83,16 +162,5 @@ def _describe(find: Find, source: str, text: str) -> tuple[Any, ...]:
     shift = head.end + len(_GAP) if head.sentences_back else 0
     shown = source[: head.end] + _GAP + text if shift else text
     spans = head.start, head.end, alias.start + shift, alias.end + shift
-    return (
-        *terms,
-        find.cue,
-        find.family,
-        find.link,
-        find.place,
-        find.fit,
-        head.edge,
-        alias.edge,
-        *spans,
-        shown,
-        alias.start,
-    )
+    cue = find.cue, find.family, find.link, find.place, find.fit
+    return *terms, *cue, head.edge, alias.edge, *spans, shown, alias.start

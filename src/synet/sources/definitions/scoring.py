@@ -1,64 +1,75 @@
 """The pair scorer: from every reading of every cue to pairs with probabilities."""
 
-from functools import cache
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.special import expit
 
 from synet.corpus import Corpus
-from synet.encoder import Encoder, default_encoder
-from synet.models.trees import Trees
-from synet.records import THRESHOLD, Pair, Support
+from synet.encoder import Encoder
+from synet.models import Trees, shipped
+from synet.records import THRESHOLD, Kind, Pair, Support
 from synet.sources.definitions.checks import doubt, is_no_pair
-from synet.sources.definitions.features import MENTION, describe
+from synet.sources.definitions.features import describe
+from synet.sources.definitions.finds import MENTION
+from synet.sources.definitions.meanings import add_meanings
 from synet.sources.definitions.naming import name_terms
 from synet.sources.definitions.scanning import find_patterns
 from synet.text.kinds import differ_in_number, kind_of
 
-MODEL = Path(__file__).parent / "model" / "trees.txt.xz"
+MODEL = "pairs"
 FLOOR = 0.2
 """A pair that is less likely than this is not worth a curator's time, and is not kept."""
 
 _SUPPORT = 16
 _DOUBTFUL = 0.6
 """The most that a pair gets when a check has a doubt about it."""
+_WORTH_ENCODING = 0.05
+"""The encoder reads no find that is less likely than this without it."""
+_WITHOUT_WORDS = {
+    "apposed": "in apposition",
+    "titled": "the title, named in full",
+    "clipped": "the title, cut short",
+}
 
 
 def find_definitions(corpus: Corpus, encoder: Encoder | None) -> list[Pair]:
     """The pairs that a corpus states, likeliest first. `encoder` reads English, and is used for English text alone."""
-    return score_finds(name_terms(find_patterns(corpus), corpus), corpus, encoder)
-
-
-def find_pairs(corpus: Corpus, *, encoder: Encoder | None = None) -> list[Pair]:
-    """The pairs that a corpus's patterns give, likeliest first."""
-    encoder = encoder or (default_encoder("en") if corpus.language == "en" else None)
-    return score_finds(name_terms(find_patterns(corpus), corpus), corpus, encoder)
-
-
-def score_finds(finds: pl.DataFrame, corpus: Corpus, encoder: Encoder | None) -> list[Pair]:
-    """Keep each cue's best reading, and give each pair the probability of its best sentence."""
+    finds = name_terms(find_patterns(corpus), corpus)
     if finds.is_empty():
         return []
-    features = describe(finds, corpus, encoder)
-    checks = features.with_columns(finds["family"]).select(doubt=doubt(corpus.language), kept=~is_no_pair())
+    model = shipped(MODEL)
+    encoder = encoder if encoder and model.manifest.fits(encoder.probe) else None
+    return choose_pairs(score_finds(finds, describe(finds, corpus), model.trees, encoder), corpus)
+
+
+def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encoder: Encoder | None) -> pl.DataFrame:
+    """The finds that pass the checks, with their `probability`, any `doubt`, and the rarer term's `frequency`."""
+    features = add_meanings(features, finds, None)
+    probabilities = predict(features, trees)
+    if encoder:
+        # Terms that stand side by side have nothing but their meaning to show.
+        wanted = (probabilities >= _WORTH_ENCODING) | (finds["family"] == "beside").to_numpy()
+        features = add_meanings(features, finds, encoder, wanted)
+        probabilities[wanted] = predict(features.filter(wanted), trees)
+    named = features.with_columns(finds.select("family", "link", "alias_edge", "language"))
+    checks = named.select(
+        doubt=doubt(), kept=~is_no_pair(), frequency=pl.min_horizontal("left_mentions", "right_mentions").cast(pl.Int64)
+    )
+    probability = np.minimum(probabilities, np.where(checks["doubt"].is_null(), 1, _DOUBTFUL))
+    return finds.hstack(checks).with_columns(probability=probability).filter(pl.col("kept").fill_null(True))
+
+
+def choose_pairs(scored: pl.DataFrame, corpus: Corpus) -> list[Pair]:
+    """Keep each cue's best reading, and give each pair the probability of its best sentence."""
     best = (
-        finds.with_columns(
-            probability=np.minimum(
-                predict(features, _shipped_trees()), np.where(checks["doubt"].is_null(), 1, _DOUBTFUL)
-            ),
-            doubt=checks["doubt"],
-            frequency=features.select(pl.min_horizontal("left_mentions", "right_mentions")).to_series(),
-            document=corpus.places(finds["sentence"].to_numpy()),
-        )
-        .filter(checks["kept"])
+        scored.filter(pl.col("probability") >= FLOOR)
         .sort("probability", descending=True, maintain_order=True)
         .unique(MENTION, keep="first", maintain_order=True)
-        .filter(pl.col("probability") >= FLOOR)
     )
-    groups: dict[frozenset[str], list[dict]] = {}
-    for find in best.iter_rows(named=True):
+    groups: dict[frozenset[str], list[dict[str, Any]]] = {}
+    for find in best.with_columns(document=corpus.places(best["sentence"])).iter_rows(named=True):
         groups.setdefault(frozenset((find["left"], find["right"])), []).append(find)
     return [_pair(group) for group in groups.values() if not differ_in_number(group[0]["left"], group[0]["right"])]
 
@@ -69,24 +80,20 @@ def predict(features: pl.DataFrame, trees: Trees) -> np.ndarray:
 
 
 def as_columns(features: pl.DataFrame) -> dict[str, np.ndarray]:
-    return {column.name: column.cast(pl.Float32).to_numpy() for column in features}
+    return {column.name: column.to_numpy() for column in features}
 
 
-@cache
-def _shipped_trees() -> Trees:
-    return Trees.load(MODEL)
-
-
-def _pair(finds: list[dict]) -> Pair:
+def _pair(finds: list[dict[str, Any]]) -> Pair:
     first = finds[0]
     support: dict[str, Support] = {}
     for find in finds[:_SUPPORT]:
         spans = [(find[f"{side}_start"], find[f"{side}_end"]) for side in ("head", "alias")]
         left, right = spans if find["left"] == first["left"] else spans[::-1]
         support.setdefault(find["text"], Support(find["text"], left, right, find["document"]))
-    cue = "in brackets" if first["cue"] == "brackets" else f"“{first['cue']}”"
+    place = "in brackets" if "bracket" in first["link"] else "side by side"
+    cue = f"“{first['cue']}”" if first["cue"] else _WITHOUT_WORDS.get(first["family"], place)
     probability = round(first["probability"], 4)
-    kind = kind_of(first["left"], first["right"])
+    kind = _kind(finds)
     return Pair(
         first["left"],
         first["right"],
@@ -99,3 +106,12 @@ def _pair(finds: list[dict]) -> Pair:
         frequency=first["frequency"],
         support=tuple(support.values()),
     )
+
+
+def _kind(finds: list[dict[str, Any]]) -> Kind:
+    """What the terms show, unless the text says more."""
+    first, families = finds[0], {find["family"] for find in finds}
+    kind = kind_of(first["left"], first["right"], first["language"])
+    if kind != "variant" and families & {"initials", "expanded"}:
+        return "abbreviation"
+    return "translation" if kind in ("synonym", "spelling") and "translated" in families else kind

@@ -1,8 +1,10 @@
 """English. Its parts of speech are from LemmInflect's lexicon."""
 
+import re
 from functools import lru_cache
 
 from synet.text.languages.base import Language, words
+from synet.text.languages.grammar import Cue, Grammar
 from synet.text.speech import (
     ADJECTIVE,
     ADVERB,
@@ -47,7 +49,101 @@ _RESPELLINGS = (
 )
 
 
+_PLACE = r"(?: (?:in|until|since|before|after|to|by|among|outside|from) (?:the )?[\w.-]+(?: [\w.-]+){0,2}?)?"
+_NAMED = rf"(?:known(?: \w+ly)?{_PLACE} as|called|referred to(?: \w+ly)?{_PLACE} as|marketed as|sold as)"
+_ALSO_NAMED = rf"(?:{_NAMED}|termed|named|dubbed|styled)"
+_OFTEN = r"(?:commonly|often|sometimes|popularly|colloquially|better|best|widely|usually|generally|simply|informally"
+_OFTEN += r"|locally|frequently|occasionally|variously|traditionally|affectionately|professionally|typically|normally)"
+_FORMERLY = r"(?:formerly|previously|originally|historically|now|later|once|then|today|currently)"
+_FORMALLY = r"(?:officially|formally|properly|technically|scientifically|in full)"
+_ADVERBS = rf"(?:(?:also|more|most|less|still|{_OFTEN}|{_FORMERLY}|{_FORMALLY}) )*"
+_NO_LANGUAGE = "(?!Note|Source|Example|Default|Warning|Hint|Tip|See|Photo|Image|Model|Size|Colou?r)"
+_CUES = (
+    Cue("hereinafter", r"(?:here(?:in)?after|herein|henceforth),?(?: called| referred to as| known as)?"),
+    Cue("hereinafter", r"(?<=\()(?:the|this|an?)(?= [\"“])"),
+    Cue("spelled", rf"{_ADVERBS}(?:spelled|spelt|transliterated|(?:roman|anglic|latin|styl)i[sz]ed)(?: as)?"),
+    Cue("spelled", rf"(?:also|{_OFTEN}) (?:written|rendered)(?: as)?|alternat\w+ (?:spelling|name|term|form)s?"),
+    Cue("shortened", rf"{_ADVERBS}(?:abbreviated (?:as|to)|shortened to)|abbr(?:ev)?\.|short for|stand(?:s|ing) for"),
+    Cue("shortened", r"an? (?:abbreviation|acronym|initialism) (?:of|for)|with (?:the )?(?:chemical )?symbol"),
+    Cue("shortened", rf"{_ADVERBS}abbreviated|abbreviations?|acronyms?|short (?:form|name|term)s?|symbol", "pause"),
+    Cue("equated", r"(?:an? |another )?(?:\w+ )?synonym (?:for|of)|an alias (?:for|of)|syn\."),
+    Cue("equated", r"synonymous with(?= [^ ]+(?: [^ ]+)?[.,;)])"),
+    Cue("equated", r"(?:synonyms?|alias(?:es)?|known as|called|(?:other|alt|full) (?:name|term|form)s?|abbr)(?=:)"),
+    Cue("equated", r"(?:another|an? (?:alternat\w+|older|old|common)) (?:name|term|word|spelling) (?:for|of)"),
+    Cue("also", rf"{_ADVERBS}(?:also|otherwise|alternatively|alternately) {_ADVERBS}{_ALSO_NAMED}|known also as"),
+    Cue("also", r"a\.k\.a\.?|aka|a/k/a|d/b/a|doing business as|trading as"),
+    Cue("also", "alias", "pause"),
+    Cue("often", rf"{_ADVERBS}{_OFTEN} {_ALSO_NAMED}|nicknamed"),
+    Cue("often", rf"{_ADVERBS}known (?:by|under) (?:\w+ ){{1,3}}(?:\w*name|pseudonym|acronym|initial|abbreviation)s?"),
+    Cue("often", "colloquially|informally|nickname", "pause"),
+    Cue("formerly", rf"{_FORMERLY} {_ALSO_NAMED}|renamed(?: as| to)?|changed (?:its|their|his|her) name to", "pause"),
+    Cue("formerly", r"formerly|previously|originally|historically|now|today|later|modern(?:-day)?|present-day", "name"),
+    Cue("formally", rf"{_FORMALLY} {_ALSO_NAMED}|born as", "pause"),
+    Cue("formally", rf"{_FORMALLY}|born|(?:real|full|birth|scientific|pen|stage|brand|trade|common) names?", "name"),
+    Cue("called", _NAMED, "pause"),
+    Cue("called", "termed|named|dubbed|styled", "name"),
+    Cue("or", "or"),
+    Cue("bare-also", "also", "name"),
+    Cue("translated", rf"(?<=[(;,] |.\(){_NO_LANGUAGE}[A-Z][a-z]+(?: [A-Z][a-z]+)?:", "name"),
+)
+_GRAMMAR = Grammar(
+    _CUES,
+    triggers=(
+        r"[Kk]nown[ ,]|[Cc]alled|[Rr]eferred to|termed|(?:ick|re|also |[,(] ?)named|dubbed|[Ss]pel(?:led|t|ling)",
+        r"[Aa]bbr|[Aa]cronym|initialism|symbol|here(?:in|after)|henceforth|\((?:the|this|an?) [\"“]",
+        r"[Ss]hort(?:ened)? (?:for|to|name)|[Ss]tand(?:s|ing) for|[Ss]ynonym|[Aa]lias|(?:name|term|word) (?:for|to)",
+        r"a\.k\.a|\b(?:aka|AKA)\b|[ad]/[kb]/a|(?:business|trading|sold|marketed) as|(?:[Nn]ame|[Tt]erm|[Ff]orm)s?:",
+        r"[,(;] ?(?:also|formerly|formally|previously|originally|now|modern|present-day|officially|born [^0-9]|styl)",
+        r"[,(;] ?(?:colloquially|informally|in full|transliterated|syn\.|[a-z]+(?:i[sz]ed| name| written| rendered))",
+        r"\([A-Z][A-Za-z ]+:|\(or |, or |[\"”] or [\"“]|\((?:later|today|historically|nickname)",
+        r"^(?:[^ ;]+ ){1,9}or [^,;]+ (?:is|are|was|were) |^(?:[^ ;]+ ){1,5}or (?:[^ ;]+ ){0,3}[^ ;]+(?:,| \()",
+    ),
+    definite=words("the"),
+    indefinite=words("a an"),
+    pointers=words("this these that those such its their his her"),
+    pronouns=words("it they he she"),
+    prepositions=words("in on at by for from with to as into including between through like"),
+    copulas=words("is are was were be been being has have had can may will"),
+    relatives=words("which who that but became become also just"),
+    name_links=words("of the for and on in to at upon no a"),
+    connectives=words("plus minus vs using"),
+    fillers=words("simply just as also sometimes often even more less either then"),
+    naming=words(
+        "known called named nicknamed referred abbreviated spelled romanized pronounced meaning born died see similar "
+        "vice hereinafter hereafter herein henceforth short stands termed aka abbr designated denoted"
+    ),
+    no_names=words("a an january february march april may june july august september october november december"),
+    also_nouns=words("can will"),
+    stand_ins=words(
+        "abbreviation acronym initialism initials name nickname term process method technique approach procedure "
+        "effect phenomenon type kind form style system model theory principle concept condition feature area region "
+        "period event group practice property product item unit device species plant animal tree bird fish drug "
+        "disease disorder compound substance material structure language dish game tool law rule value function"
+    ),
+)
+
+
 class English(Language):
+    def singular(self, term: str) -> str | None:
+        rest, _, last = term.rpartition(" ")
+        if re.fullmatch(r"\w*[A-Z]\w*[A-Z\d]s", last):
+            return term[:-1]
+        base = _singular_noun(last.lower())
+        if not base or last.endswith("ics") or " of " in term or not (rest or last.islower()):
+            return None
+        return f"{rest} {last[0]}{base[1:]}".lstrip()
+
+    def ends_term(self, before: str, word: str, following: str) -> bool:
+        """A verb or adverb ends a term, unless it describes a noun that follows."""
+        if self.is_adverb(word) or word in ("due", "based", "depending", "according"):
+            return True
+        # The lexicon lacks some nouns that are verbs too. As a verb, that form follows a plural, "to" or a modal.
+        if _look_up(word) == VERB:
+            return before.endswith("s") or before in ("to", "and", "we", "you", "they", *self.grammar.copulas)
+        if word.endswith("ing") or not (self.is_verb(word) or word.endswith("ed")):
+            return False
+        return not (word.endswith(("ed", "en")) and following.islower())
+
     def parts_of_speech(self, term: str) -> int:
         return _look_up(term)
 
@@ -75,6 +171,18 @@ def _look_up(term: str) -> int:
     return (bits | NOUN if term[:1].isupper() else bits) if bits else UNKNOWN
 
 
+@lru_cache(maxsize=1 << 16)
+def _singular_noun(word: str) -> str | None:
+    """By the lexicon or, for a word that it lacks, by a regular ending that the larger dictionary bears out."""
+    from lemminflect import getAllLemmas
+
+    if lemmas := getAllLemmas(word):
+        base: str = lemmas.get("NOUN", [word])[0]
+        return base if base != word and base[0] == word[0] else None
+    base = ENGLISH.lemma(word)
+    return base if word in (f"{base}s", f"{base}es", f"{base[:-1]}ies") else None
+
+
 def _inflection(word: str, part: int) -> int:
     if part == VERB:
         return GERUND if word.endswith("ing") else THIRD_PERSON if word.endswith("s") else PAST
@@ -91,4 +199,5 @@ ENGLISH = English(
     stemmer="english",
     encoder="Xenova/all-MiniLM-L6-v2",
     respellings=_RESPELLINGS,
+    grammar=_GRAMMAR,
 )
