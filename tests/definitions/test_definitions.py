@@ -133,7 +133,7 @@ def test_a_coordinated_name_is_not_cut_in_two(mine):
 @pytest.mark.parametrize(
     ("text", "pair"),
     [
-        ("Our jumper (wool sweater) is soft.", ("jumper", "wool sweater")),
+        ("Our anorak (parka) is warm.", ("anorak", "parka")),
         ("A telly (television) for the kitchen.", ("telly", "television")),
         ("Sofa/couch, three seats.", ("sofa", "couch")),
         ("The soil lacks boron (B) here.", ("boron", "b")),

@@ -7,6 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from synet.records import Kind
 from synet.text.abbreviation import abbreviation_fit, looks_short
 from synet.text.languages import ENGLISH, Language, get_language
+from synet.text.speech import UNKNOWN
 from synet.text.words import are_variants, fold, has_han, simplify, without_accents
 
 _NUMBER = re.compile(r"\d+|\b[IVX]+\b")
@@ -42,13 +43,13 @@ def _is_latin(term: str) -> bool:
 
 
 def _is_english(term: str, language: Language) -> bool | None:
-    """In a text of another language, whether a term is English or is of that language. None for a name or a loan."""
+    """In a text of another language, whether a term is English or is of that language. None for a name."""
     if language is ENGLISH or not language.spaced:
         return None
     words = re.findall(r"[^\W\d_]+", term)
-    native = all(language.is_word(word) or language.is_word(word.lower()) for word in words)
-    english = all(ENGLISH.is_word(word.lower()) for word in words)
-    return english if english != native else None
+    if all(language.is_word(word) or language.is_word(word.lower()) for word in words):
+        return False
+    return all(ENGLISH.parts_of_speech(word.lower()) != UNKNOWN for word in words) or None
 
 
 def differ_in_number(first: str, second: str) -> bool:
