@@ -144,7 +144,10 @@ def test_each_edit_of_a_set_does_what_it_announced(project, serve, visit, checke
     assert senses(project, "jack") == ["hoist jack", "jack knave", "jack outlet socket"]
 
     press(page, "n")
+    dialog.get_by_role("combobox").fill('1,000 l, "Paris, Texas",24",桶，盆,')
+    expect(dialog.locator(".node")).to_have_text(["1,000 l", "Paris, Texas", '24"', "桶", "盆"])
     dialog.get_by_role("combobox").fill("pail,bucket, scuttle")
+    expect(dialog).to_contain_text("pail and scuttle find each other")
     with checked(page, dialog, gains="pail=bucket pail=scuttle bucket=scuttle"):
         press(page, "Enter")
     expect(page.locator("h1")).to_have_text("pail")

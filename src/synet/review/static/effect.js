@@ -18,6 +18,7 @@ export function effectOf({ added, removed, gained, lost, searches }, unfolded = 
   return h(
     "div.effect",
     h("p", matches(gained, "find", "finds"), h("span.loss", matches(lost, "no longer find", "no longer finds"))),
+    !gained.count && !lost.count && h("p.muted", "Each term finds what it finds now."),
     added.count + removed.count > unfolded ? h("details", summary, rules) : rules,
     searches && searchLine(searches),
   );

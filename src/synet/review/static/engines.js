@@ -90,9 +90,10 @@ export async function exportView() {
   }
 
   function refresh({ decision, elsewhere } = {}) {
+    const { accepted, sets } = project.counts;
     fill(
       lead,
-      `${counted(project.counts.sets, "set")}, with your decisions applied. The project’s own `,
+      `${counted(accepted, "accepted pair")} and ${counted(sets, "set")}, with your decisions applied. The project’s own `,
       h("code", "synonyms.txt"),
       " follows each decision by itself. For a stemmer or stop words, use ",
       h("code", "synet export"),

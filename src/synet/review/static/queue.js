@@ -16,6 +16,8 @@ const FURTHEST_FROM_TOP = 500;
 const isOn = ({ left, right }, pair) =>
   (left.includes(pair.left) && right.includes(pair.right)) || (left.includes(pair.right) && right.includes(pair.left));
 
+const link = (href, text) => h("a", { href }, text);
+
 export async function queueView(parameters) {
   const filters = filterBar(parameters, () => list.focus(), load);
   const getPairs = latestOnly((page) => get("pairs", { ...filters.chosen(), limit: PAGE, ...page }));
@@ -119,7 +121,13 @@ export async function queueView(parameters) {
     list.setAttribute("aria-activedescendant", chosen?.id ?? "");
     keepPlace("queue", { ...filters.address(), at: place ? rankHere() : null });
     const ending = pairs.length ? "That is the end of this list" : "No pairs here";
-    const advice = ["Change the filters, or ", h("a", { href: "#export" }, "export"), " what you have."];
+    const advice = [
+      "Check the ",
+      link("#queue?status=accepted", "accepted pairs"),
+      ", or ",
+      link("#export", "export"),
+      " them.",
+    ];
     pane.show(pairs[place], ...(more ? [] : [ending, advice]));
     loadAhead();
   }

@@ -13,7 +13,7 @@ export async function setsView(parameters) {
     moreLabel: "More sets",
     heading: ({ total }) => counted(total, "set"),
     row: ({ terms }) => h("li", h("span.what", termList(terms, 30, termLink))),
-    none: "No sets yet. Accept a suggestion, or make a new set.",
+    none: "No sets yet. A pair that is a rule of its own, such as a misspelling, is among the queue’s accepted pairs.",
   });
   await sets.refresh();
   const button = h("button", { onclick: () => askNewSet() }, "New set", key("N"));
