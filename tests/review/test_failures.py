@@ -86,6 +86,19 @@ def test_a_stale_tab_is_refused_and_caught_up_and_a_kill_loses_nothing(project, 
     assert senses(project, "car") == ["auto automobile car motorcar"]
     assert not any("lemon" in line for line in lines(project))
 
+    # Nor does a tab build on a set that its own last change has outdated.
+    server.send_signal(signal.SIGSTOP)
+    other.get_by_label("Remove motorcar").click()
+    other.get_by_label("Add a term").fill("wheels")
+    press(other, "Enter")
+    server.send_signal(signal.SIGCONT)
+    alerted(other, "Not saved: Added wheels")
+    settled(other)
+    assert senses(project, "car") == ["auto automobile car"]
+    press(other, "Escape u")
+    said(other, "Undone: Removed motorcar")
+    settled(other)
+
     other.get_by_label("Add a term").fill("car")
     press(other, "Enter")
     alerted(other, "Nothing to add")

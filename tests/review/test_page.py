@@ -5,6 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from synet.project import Project
 from synet.records import Pair, SynonymSet
 
 from .browsing import button, lines, made, press, rows, said, settled
@@ -97,8 +98,9 @@ def test_the_place_outlasts_a_reload_and_an_undo_and_fits_a_phone(project, run, 
     pairs = [Pair("car", f"term{n}", 0.7 - n / 2000, "neighbour", "suggested") for n in range(600)]
     run(project.folder, [SynonymSet(("car", f"sense{n}")) for n in range(7)], pairs, [])
     project.read_sheet([("old", "older", "accept"), ("new", "newer", "reject")])
+    quick = Project(project.folder, refresh=False)
     for number in range(105):
-        project.decide("reject", "bus", f"word{number}")
+        quick.decide("reject", "bus", f"word{number}")
     page = visit(serve(project))
     page.get_by_label("Filter by origin").select_option("neighbour")
     settled(page)

@@ -27,7 +27,9 @@ function inTurn(change) {
   return result;
 }
 
-// What this tab did itself never makes its view stale: each revision that it left leads to the one that it made.
+// Keys may come faster than answers, so this tab's own changes never make its decision on a pair stale: each revision
+// that it left leads to the one that it made. Other changes rest on all that the view showed, and get no such leave.
+const PAIR_ACTIONS = new Set(["accept", "reject", "one-way"]);
 const successors = new Map();
 const caughtUp = (revision) => (successors.has(revision) ? caughtUp(successors.get(revision)) : revision);
 
@@ -63,7 +65,10 @@ async function send(path, body, what) {
   return decision;
 }
 
-const write = (path, body, seen, what) => inTurn(() => send(path, { ...body, seen: caughtUp(seen) }, what));
+function write(path, body, seen, what) {
+  const onPair = PAIR_ACTIONS.has(body.change?.action);
+  return inTurn(() => send(path, { ...body, seen: onPair ? caughtUp(seen) : seen }, what));
+}
 
 export const decide = (change, seen) => write("decide", { change }, seen, describe(change));
 export const confirm = (decision, seen) => write("confirm", { key: decision.key }, seen, describe(decision));
