@@ -11,7 +11,8 @@ from synet.engines import FORMATS
 from synet.project import Outcome, Project
 from synet.review.effects import Change
 from synet.review.refresher import Refresher
-from synet.review.routing import Answer, Filter, Routes, Verdict
+from synet.review.routing import Answer, Routes, Verdict, as_dict
+from synet.store.listing import Filter
 
 Key = Annotated[str, Body(embed=True)]
 Seen = Annotated[str, Body()]
@@ -56,7 +57,7 @@ def add_change_routes(routes: Routes, project: Project, refresher: Refresher) ->
 
     @routes.post("/all")
     def decide_all(action: Verdict, filter: Filter, seen: Seen) -> Answer:
-        return make(lambda: project.decide_all(action, **filter.options(), source="page", seen=seen))
+        return make(lambda: project.decide_all(action, **as_dict(filter), source="page", seen=seen))
 
     @routes.post("/threshold")
     def set_threshold(value: Annotated[float, Body()], seen: Seen) -> Answer:

@@ -11,8 +11,9 @@ from fastapi import Body, Depends
 from synet.engines import Previewer, group_losses
 from synet.project import Finding, Project, UnknownTermError
 from synet.review.effects import Change, choices, describe_effect, try_change
-from synet.review.routing import Answer, Filter, Position, Routes, Text, Verdict, as_dict
+from synet.review.routing import Answer, Position, Routes, Text, Verdict, as_dict
 from synet.shipping.exporting import previewer, render_synonyms
+from synet.store.listing import Filter
 
 PAGE_OF_SENSES = 6
 SAMPLE = 12
@@ -28,14 +29,14 @@ def _brief(findings: Iterable[Finding]) -> tuple[Finding, ...]:
 def add_pair_routes(routes: Routes, project: Project) -> None:
     @routes.get("/pairs")
     def pairs(filter: Filtered, after: Position = 0, limit: Position = 50) -> Answer:
-        found = project.pairs(**filter.options(), after=after, limit=limit + 1)
-        total = project.count_pairs(**filter.options())
+        found = project.pairs(**as_dict(filter), after=after, limit=limit + 1)
+        total = project.count_pairs(**as_dict(filter))
         return {"pairs": _brief(found[:limit]), "more": len(found) > limit, "total": total}
 
     @routes.get("/sample")
     def sample(filter: Filtered, seed: Position = 0) -> Answer:
-        found = project.sample(SAMPLE, seed=seed, **filter.options())
-        return {"pairs": _brief(found), "total": project.count_pairs(**filter.options())}
+        found = project.sample(SAMPLE, seed=seed, **as_dict(filter))
+        return {"pairs": _brief(found), "total": project.count_pairs(**as_dict(filter))}
 
     @routes.get("/pair")
     def pair(left: Text, right: Text, deciding: bool = False) -> Answer:
@@ -123,5 +124,5 @@ def add_rule_routes(routes: Routes, project: Project) -> None:
 
     @routes.post("/try-all")
     def try_all(action: Verdict, filter: Filter) -> Answer:
-        effect = describe_effect(project, project.try_all(action, **filter.options()))
-        return {"effect": effect, "total": project.count_all(action, **filter.options())}
+        effect = describe_effect(project, project.try_all(action, **as_dict(filter)))
+        return {"effect": effect, "total": project.count_all(action, **as_dict(filter))}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import wraps
 from typing import Annotated, Any, Literal
 
@@ -10,7 +10,6 @@ from fastapi import APIRouter, Body, Depends, Query, Request, Response
 
 from synet.core.errors import SynetError
 from synet.project import Project
-from synet.records import Kind, Origin, Status
 
 Answer = dict[str, Any]
 Position = Annotated[int, Query(ge=0, lt=2**62)]
@@ -20,21 +19,6 @@ Verdict = Annotated[Literal["accept", "reject"], Body()]
 
 class OtherProjectError(SynetError):
     """The tab was opened on another project than the one that is served now."""
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """Which pairs the queue lists."""
-
-    status: Status | None = None
-    origin: Origin | None = None
-    kind: Kind | None = None
-    search: str = ""
-    lowest: float | None = None
-    highest: float | None = None
-
-    def options(self) -> dict[str, Any]:
-        return {name: value for name, value in as_dict(self).items() if value is not None or name == "status"}
 
 
 def as_dict(record: Any) -> dict[str, Any]:
