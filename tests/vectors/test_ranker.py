@@ -9,6 +9,7 @@ from recipes.ranker.labels import Labels
 from recipes.ranker.trees import View, draw_examples, train_trees
 from synet.core.errors import SynetError
 from synet.corpus import build_corpus, build_stream
+from synet.encoder import DEFAULT_ENCODERS
 from synet.evaluation.ranking import is_test_word
 from synet.models import SHIPPED, shipped
 from synet.vectors import Vectors
@@ -55,8 +56,7 @@ def test_terms_without_vectors_are_scored_too(ranking):
 
 def test_a_ranking_from_another_release_is_scored_anew(project, ranking, tmp_path):
     folder = shutil.copytree(project, tmp_path / "project") / "derived" / "ranking"
-    saved = json.loads((folder / "ranking.json").read_text())
-    (folder / "ranking.json").write_text(json.dumps(saved | {"model": "older"}))
+    (folder / "ranking.json").write_text(json.dumps({"encoder": DEFAULT_ENCODERS["en"], "model": "older"}))
     (folder / "pairs.npy").unlink()
     assert Ranking.load(folder).suggestions() == ranking.suggestions()
 

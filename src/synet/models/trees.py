@@ -51,12 +51,6 @@ class Trees:
         booster = lightgbm.train(_SETTINGS | fitted | settings, table, rounds, init_model=start)
         return Trees(_compact(booster.model_to_string()))
 
-    @classmethod
-    def load(cls, path: Any) -> "Trees":
-        import lzma
-
-        return cls(lzma.decompress(path.read_bytes()).decode())
-
     def log_odds(self, columns: Columns) -> np.ndarray:
         """`columns` has every feature that the trees read, with NaN where one is unknown."""
         assert self._forest is not None, "there are no trees"

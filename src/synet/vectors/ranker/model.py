@@ -28,13 +28,3 @@ def relation_head(language: str, probe: Sequence[float]) -> RelationHead | None:
         return None
     model = load_ranker(language)
     return RelationHead(model.weights) if model.weights and model.manifest.fits(probe) else None
-
-
-class _Heads:
-    def head_for(self, encoder: str) -> RelationHead | None:
-        model = load_ranker("en")
-        return RelationHead(model.weights) if encoder.endswith("all-MiniLM-L6-v2") else None
-
-
-def load_model(language: str) -> _Heads:
-    return _Heads()

@@ -1,3 +1,0 @@
-from synet.vectors.lookup import Similar
-
-__all__ = ["Similar"]
