@@ -14,6 +14,7 @@ from synet.models.spelling import spell
 from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
 from synet.sets.units import Unit
+from synet.text.languages import ENGLISH
 from synet.text.words import has_han
 from synet.verifier.protocol import Verifier, probabilities
 from synet.verifier.scripts import is_latin
@@ -52,7 +53,7 @@ def judge_links(
     for couple, left, bridge, right in _candidates(units):
         triple = Triple(left, bridge, right, bags.get((left, bridge), ()), bags.get((right, bridge), ()))
         is_found = units[couple[0]].found or units[couple[1]].found
-        if is_found and (ruling := rule_on(triple)):
+        if is_found and (ruling := rule_on(triple, language_of(corpus))):
             ruled.append(Link(couple, triple, _RULED if ruling.same_sense else -_RULED, is_found, ruling))
         else:
             unsettled.append(Link(couple, triple, 0.0, is_found))
@@ -66,6 +67,11 @@ def judge_links(
     scores = logit(np.clip(probabilities(verifier, triples, corpus), 1e-4, 1 - 1e-4)).tolist()
     judged = zip(unsettled, triples, scores, strict=True)
     return ruled + [Link(link.units, t, _tempered(t, score), link.found) for link, t, score in judged]
+
+
+def language_of(corpus: "Corpus | None") -> str:
+    """The language whose inflections make two terms variants."""
+    return ENGLISH.code if corpus is None else corpus.language
 
 
 def _tempered(triple: Triple, log_odds: float) -> float:

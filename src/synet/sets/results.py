@@ -62,7 +62,11 @@ def _preferred(groups: Sequence[SynonymSet]) -> tuple[str, ...]:
 
 
 def make_pairs(
-    verdicts: list[tuple[Link, Verdict]], units: Sequence[Unit], sets: list[SynonymSet], verifier: Verifier
+    verdicts: list[tuple[Link, Verdict]],
+    units: Sequence[Unit],
+    sets: list[SynonymSet],
+    verifier: Verifier,
+    language: str,
 ) -> list[Pair]:
     """A pair for each link, unless its ends were given as a pair, or it was refused and they share a set anyway."""
     direct = {term: set(own) for term, own in units_by_term(units).items()}
@@ -78,7 +82,7 @@ def make_pairs(
             kept.setdefault((link.triple.bridge, *sorted((left, right))), (link, verdict))
     triples = [link.triple for link, _ in kept.values()]
     pairs = [
-        Pair(t.left, t.right, chance, "transitive", status, kind_of(t.left, t.right), t.bridge, reason)
+        Pair(t.left, t.right, chance, "transitive", status, kind_of(t.left, t.right, language), t.bridge, reason)
         for t, (_, (chance, status, reason)) in zip(triples, kept.values(), strict=True)
     ]
     if triples and (weigh := getattr(verifier, "weigh_support", None)):
@@ -89,12 +93,12 @@ def make_pairs(
     return pairs
 
 
-def fill_gaps(units: Sequence[Unit]) -> list[Pair]:
+def fill_gaps(units: Sequence[Unit], language: str) -> list[Pair]:
     """A pair for each that the user left out of a group whose other pairs they gave."""
     gaps = {frozenset(ends): (ends, bridge) for unit in units for ends, bridge in unit.gaps.items()}
     reason = "nearly all the other pairs of their group are given"
     return [
-        Pair(left, right, RULED_IN, "transitive", "accepted", kind_of(left, right), bridge, reason)
+        Pair(left, right, RULED_IN, "transitive", "accepted", kind_of(left, right, language), bridge, reason)
         for (left, right), bridge in gaps.values()
     ]
 

@@ -23,7 +23,7 @@ class Ruling(NamedTuple):
     reason: str
 
 
-def rule_on(triple: Triple) -> Ruling | None:
+def rule_on(triple: Triple, language: str) -> Ruling | None:
     """Settle a link that rests on a found pair, if that needs no model."""
     mentions = {(support.text, support.second) for support in triple.left_support}
     if any((support.text, support.second) in mentions for support in triple.right_support):
@@ -33,7 +33,7 @@ def rule_on(triple: Triple) -> Ruling | None:
         return Ruling(False, "they are numbered differently")
     if reason := objection([triple.left], triple.bridge, [triple.right]):
         return Ruling(False, reason)
-    return Ruling(True, "variants of one term") if are_variants(triple.left, triple.right) else None
+    return Ruling(True, "variants of one term") if are_variants(triple.left, triple.right, language) else None
 
 
 def is_specific(term: str) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from synet.core.errors import SynetError
+from synet.encoder import Encoder
 from synet.models import shipped
 from synet.records import Pair, SynonymSet
 from synet.sets.graph import SenseGraph
 from synet.sets.linker import ANCHORED_THRESHOLD, KNOWN_THRESHOLD, Linker, allowance_for
-from synet.sets.links import judge_links
+from synet.sets.links import judge_links, language_of
 from synet.sets.merging import merge_senses
 from synet.sets.results import fill_gaps, make_pairs, make_sets
 from synet.sets.units import gather_units
@@ -45,10 +46,12 @@ def separate_senses(
     units = gather_units(groups, found)
     links = judge_links(units, found, corpus, verifier)
     model, encoder = shipped("linker"), getattr(verifier, "encoder", None)
-    graph = SenseGraph(units, links, corpus, encoder if encoder and model.manifest.fits(encoder.probe) else None)
+    is_the_linkers = isinstance(encoder, Encoder) and model.manifest.fits(encoder.probe)
+    graph = SenseGraph(units, links, corpus, encoder if is_the_linkers else None)
     allowance = allowance_for(len(groups) if getattr(verifier, "knows_language", True) else 0)
     linker = Linker(model.trees, known, anchored, max(anchored, found_threshold), allowance)
     chances = merge_senses(graph, linker.score, linker.permit)
     sets = list(make_sets(graph, units))
     verdicts = [(link, linker.verdict(graph, link, chances[link.units])) for link in links]
-    return Senses(sets, fill_gaps(units) + make_pairs(verdicts, units, sets, verifier))
+    language = language_of(corpus)
+    return Senses(sets, fill_gaps(units, language) + make_pairs(verdicts, units, sets, verifier, language))
