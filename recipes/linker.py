@@ -85,14 +85,15 @@ def exercises() -> Iterator[Exercise]:
         ("en", "wikidata", tree, 0.3, True, True),
         *(("en", "wordnet", tree, 1.0, own, True) for own in (True, False)),
     ]
-    for source in data.SOURCES["en"]:
+    for source, share in ("wikidata", 0.05), ("wordnet", 0.1):
         plans += [
-            ("en", source, tree, 0.2, False, True),
-            ("en", source, tree, 0.1, True, False),
-            ("en", source, star, 0.1, True, True),
-            ("en", source, star, 0.05, False, False),
-            ("en", source, lines, 0.1, True, True),
-            ("en", source, lines, 0.1, False, True),
+            ("en", source, tree, 2 * share, False, True),
+            ("en", source, tree, share, True, False),
+            ("en", source, tree, share, False, False),
+            ("en", source, star, share, True, True),
+            ("en", source, star, share / 2, False, False),
+            ("en", source, lines, share, True, True),
+            ("en", source, lines, share, False, True),
         ]
     for seed, (language, source, style, share, with_corpus, with_encoder) in enumerate(plans):
         generator = random.Random(seed)
