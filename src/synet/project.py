@@ -240,7 +240,7 @@ class Project:
         """What `decide` would do to the rules. Nothing is changed."""
         asked = make_decision(action, left, right)
         return rehearse(
-            self.folder, lambda db: try_change(db, resolve(db, asked).terms, lambda: journal.record(db, [asked], ""))
+            self.folder, lambda db: try_change(db, resolve(db, asked), lambda: journal.record(db, [asked], ""))
         )
 
     def try_all(self, action: Literal["accept", "reject"], status: Status | None = "suggested", **which: Any) -> Effect:
@@ -257,8 +257,7 @@ class Project:
 
         def trial(db: sqlite3.Connection) -> Effect:
             first, *others = journal.find_decisions(db, decision)
-            terms = None if others or first.action == "threshold" else first.terms
-            return try_change(db, terms, lambda: journal.undo(db, decision, ""))
+            return try_change(db, None if others else first, lambda: journal.undo(db, decision, ""))
 
         return rehearse(self.folder, trial)
 

@@ -13,6 +13,8 @@ from synet.records import Pair, SynonymSet
 from synet.store.cliques import cover
 
 TERMS = ["ash", "birch", "cedar", "elm", "fir", "hazel", "larch", "oak"]
+TANGLED = {"fir": "Elm", "hazel": "red oak", "larch": "ash elm"}
+"""Terms that an engine takes for others, or finds others in."""
 terms = st.sampled_from(TERMS)
 groups = st.lists(terms, min_size=2, max_size=4, unique=True)
 files = st.lists(st.tuples(groups, st.booleans()), max_size=4, unique_by=lambda line: frozenset(line[0]))
@@ -70,39 +72,48 @@ def lines_of(project):
     return set((project.folder / "synonyms.txt").read_text().splitlines())
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(files, st.lists(steps, max_size=8))
-def test_a_decision_does_what_it_says_and_what_was_announced(run, matches, lines, steps):
+def test_a_decision_changes_its_own_pairs_and_no_others(run, matches, lines, steps):
     with tempfile.TemporaryDirectory() as scratch:
-        project = mine(run, Path(scratch, "a"), lines)
+        project = mine(run, Path(scratch), lines)
         assert matches(project) >= {pair for group, is_known in lines if is_known for pair in permutations(group, 2)}
         mined = project.thesaurus()
         for step in steps:
-            before, written, was_together = matches(project), lines_of(project), together(project)
+            before, was_together = matches(project), together(project)
             decision, effect = take(project, step)
             after = matches(project)
-            if effect:
-                assert (set(effect.gained), set(effect.lost)) == (after - before, before - after)
+            assert not effect or (set(effect.gained), set(effect.lost)) == (after - before, before - after)
+            named = {ends for pair in decision.pairs() for ends in permutations(pair)} if decision else set()
+            if decision and decision.joins:
+                assert (before | named, was_together | named) == (after, together(project))
+            elif decision:
+                assert after & named == ({decision.terms} if decision.action == "one-way" else set())
+                assert was_together - named == together(project)
+        while any(not decision.undone for decision in project.history()):
+            project.undo()
+        assert project.thesaurus() == mined
+
+
+@settings(max_examples=20)
+@given(files, st.lists(steps, max_size=8))
+def test_what_is_worked_out_around_a_decision_equals_the_whole(run, lines, steps):
+    def tangled(group):
+        return [TANGLED.get(term, term) for term in group]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        project = mine(run, Path(scratch, "a"), [(tangled(group), is_known) for group, is_known in lines])
+        for action, group, *numbers in steps:
+            written = lines_of(project)
+            if effect := take(project, (action, tangled(group), *numbers))[1]:
                 assert (written - set(effect.removed)) | set(effect.added) == lines_of(project)
-            if decision:
-                named = {ends for pair in decision.pairs() for ends in permutations(pair)}
-                if decision.joins:
-                    assert before | named == after
-                    assert was_together | named == together(project)
-                else:
-                    assert after & named == ({decision.terms} if decision.action == "one-way" else set())
-                    assert was_together - named == together(project)
         assert project.contradictions() == []
         assert len({one.id for one in project.sets()}) == len(project.sets()) == project.counts()["sets"]
 
         shutil.copytree(project.folder, Path(scratch, "b"), ignore=shutil.ignore_patterns("derived", "synonyms.txt"))
         clone = Project(Path(scratch, "b"))
         assert (clone.sets(), clone.pairs(), clone.counts()) == (project.sets(), project.pairs(), project.counts())
-        assert lines_of(clone) == lines_of(project)
-
-        while any(not decision.undone for decision in project.history()):
-            project.undo()
-        assert project.thesaurus() == mined
+        assert (clone.folder / "synonyms.txt").read_bytes() == (project.folder / "synonyms.txt").read_bytes()
 
 
 def together(project):

@@ -3,12 +3,13 @@
 import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from synet.records import Thesaurus
 from synet.store import journal
 from synet.store.asking import make_threshold
 from synet.store.database import AMONG, get_setting, listed
+from synet.store.decisions import Decision
 from synet.store.layer import reach_of
 from synet.store.nearby import thesaurus_around
 from synet.store.rows import Finding, load_thesaurus, select_findings
@@ -87,16 +88,15 @@ def _only_in(finds: dict[str, dict[str, str]], others: dict[str, dict[str, str]]
     return tuple((query, term) for query in finds for key, term in finds[query].items() if key not in others[query])
 
 
-def try_change(db: sqlite3.Connection, terms: Iterable[str] | None, change: Callable[[], object]) -> Effect:
-    """The effect of a change around these terms, or without any, on everything. The caller takes the change back."""
-    if terms is None:
-        before = load_thesaurus(db)
-        change()
-        return Effect(before, load_thesaurus(db))
-    reach = reach_of(db, terms)
-    before = thesaurus_around(db, reach)
+def try_change(db: sqlite3.Connection, decision: Decision | None, change: Callable[[], object]) -> Effect:
+    """The effect of a change that makes or undoes this decision, or without one, of any change."""
+    if decision is None or decision.action == "threshold":
+        look: Callable[[], Thesaurus] = partial(load_thesaurus, db)
+    else:
+        look = partial(thesaurus_around, db, reach_of(db, decision))
+    before = look()
     change()
-    return Effect(before, thesaurus_around(db, reach))
+    return Effect(before, look())
 
 
 def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> ThresholdChange:

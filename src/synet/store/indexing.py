@@ -12,7 +12,7 @@ from typing import Any
 
 from synet.records import Pair, Rule
 from synet.store.database import get_setting, put_setting
-from synet.store.nearby import token_rows
+from synet.store.nearby import token_tables
 from synet.store.results import Run, pack_run
 from synet.store.rows import (
     evidence_row,
@@ -55,8 +55,7 @@ def make_tables(run: Run) -> Tables:
     named = [*(key for key, _ in groups), *(one.terms for one in run.sets), *(r.inputs + r.outputs for r in run.rules)]
     common = {*run.guarded, *(term for one in run.sets for term in one.guarded)}
     tables["terms"] = sorted(((folded(term), term, term in common) for term in set(chain(*named))), key=itemgetter(0))
-    tables["tokens"] = token_rows(term for table in ("members", "rule_terms") for term, _ in tables[table])
-    return tables
+    return tables | token_tables({term for table in ("members", "rule_terms") for term, _ in tables[table]})
 
 
 def index_run(db: sqlite3.Connection, run: Run, tables: Tables) -> None:

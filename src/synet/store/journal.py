@@ -10,7 +10,7 @@ from synet.store.asking import resolve
 from synet.store.database import AMONG, get_revision, get_setting, listed, take_step
 from synet.store.decisions import UPGRADE, Contradiction, Decision, Verdicts
 from synet.store.history import next_time, undo_line
-from synet.store.layer import apply_decisions
+from synet.store.layer import apply_decisions, decisions_within
 from synet.store.rows import (
     decision_line,
     insert_decision,
@@ -121,7 +121,7 @@ def undo(db: sqlite3.Connection, which: int | str | None, by: str, seen: str | N
         f"UPDATE decisions SET undone = ?, undone_by = ?, step = ? WHERE {where}", (time, by, take_step(db), keys, keys)
     )
     db.execute("INSERT INTO unsaved VALUES (?)", [undo_line([decision.key for decision in undone], time, by)])
-    _apply(db, undone)
+    _apply(db, [replace(decision, undone=time) for decision in undone])
     return Outcome(replace(chosen[0], undone=time, undone_by=by), count=len(chosen), revision=get_revision(db))
 
 
@@ -152,7 +152,7 @@ def _apply(db: sqlite3.Connection, decisions: Sequence[Decision]) -> None:
     if any(decision.action == "threshold" for decision in decisions):
         lay_layers(db)
     elif decisions:
-        apply_decisions(db, (term for decision in decisions for term in decision.terms))
+        apply_decisions(db, decisions)
 
 
 def _completed(db: sqlite3.Connection, outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -168,10 +168,7 @@ def _completed(db: sqlite3.Connection, outcomes: Sequence[Outcome]) -> list[Outc
 
 
 def _sharing_a_pair(db: sqlite3.Connection, decision: Decision) -> list[Decision]:
-    """The decisions, not undone, that may be about one of this one's pairs."""
-    naming = f"SELECT decision FROM decision_terms WHERE folded {AMONG} GROUP BY decision HAVING count(*) >= ?"
-    values = listed(map(fold, decision.terms)), len(decision.terms[:2])
-    return select_decisions(db, f"undone IS NULL AND id IN ({naming})", values)
+    return decisions_within(db, map(fold, decision.terms), len(decision.terms[:2]))
 
 
 def _is_twin(other: Decision, decision: Decision) -> bool:

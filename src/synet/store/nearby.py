@@ -1,7 +1,7 @@
 """The few sets and rules that bear on one query, so that a preview need not plan the whole export."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -24,29 +24,61 @@ def _loosest() -> "Analyzer":
     return Analyzer("english", POSTGRES_STOP_WORDS, fold_accents=True)
 
 
-def token_rows(folded: Iterable[str]) -> list[tuple[str, str]]:
-    """Rows for the table `tokens`."""
-    key = _loosest().key
-    return sorted((" ".join(key(term)), term) for term in set(folded))
+def token_tables(folded: set[str]) -> dict[str, Sequence[tuple[str, str]]]:
+    """The rows of the tables `tokens` and `phrases` for some terms."""
+    words = _loosest().words
+    phrases = {(word, term) for term in folded if len(some := words(term)) > 1 for word in some}
+    return {"tokens": sorted((_key(term), term) for term in folded), "phrases": sorted(phrases)}
+
+
+def index_tokens(db: sqlite3.Connection, folded: set[str]) -> None:
+    for table, rows in token_tables(folded).items() if folded else ():
+        db.executemany(f"INSERT OR IGNORE INTO {table} VALUES (?, ?)", rows)
 
 
 def thesaurus_near(db: sqlite3.Connection, query: str) -> Thesaurus:
     """The entries that match a stretch of the query, and the other senses of their terms."""
-
-    words = _loosest().key(query)
-    return _thesaurus_at(db, {" ".join(words[at : at + n]) for at in range(len(words) + 1) for n in range(_MOST_WORDS)})
+    return _thesaurus_at(db, _alike(db, _stretches(query)))
 
 
 def thesaurus_around(db: sqlite3.Connection, folded: set[str]) -> Thesaurus:
-    """The entries whose rules may change with those of these terms, and the other senses of their terms."""
-    return _thesaurus_at(db, {key for key, _ in token_rows(folded)})
+    """The entries whose lines may change with those of these terms, and all that those lines depend on.
+
+    That takes in the phrases that hold one of the terms, since a phrase's rule stands in for those of its words.
+    """
+    changing = _mates(db, _alike(db, map(_key, folded))) | folded
+    phrases = changing | {phrase for term in changing for phrase in _phrases_with(db, term)}
+    return _thesaurus_at(db, _alike(db, {key for phrase in phrases for key in _stretches(phrase)}))
 
 
-def _thesaurus_at(db: sqlite3.Connection, keys: set[str]) -> Thesaurus:
-    def alike(keys: Iterable[str]) -> list[str]:
-        return [term for (term,) in db.execute(f"SELECT folded FROM tokens WHERE key {AMONG}", [listed(keys)])]
+def _thesaurus_at(db: sqlite3.Connection, folded: list[str]) -> Thesaurus:
+    further = _alike(db, map(_key, _mates(db, folded)))
+    return Thesaurus(tuple(sets_holding(db, further)), tuple(rules_holding(db, folded + further)))
 
-    matched = alike(keys)
-    synonyms = [term for one in sets_holding(db, matched) for s in (one, *(one.made_from or ())) for term in s.terms]
-    further = alike(key for key, _ in token_rows(synonyms))
-    return Thesaurus(tuple(sets_holding(db, further)), tuple(rules_holding(db, matched + further)))
+
+def _mates(db: sqlite3.Connection, folded: list[str]) -> set[str]:
+    """The terms of these terms' sets, and of the mined sets that those came from."""
+    return {term for one in sets_holding(db, folded) for each in (one, *(one.made_from or ())) for term in each.terms}
+
+
+def _alike(db: sqlite3.Connection, keys: Iterable[str]) -> list[str]:
+    return [term for (term,) in db.execute(f"SELECT folded FROM tokens WHERE key {AMONG}", [listed(set(keys))])]
+
+
+def _phrases_with(db: sqlite3.Connection, term: str) -> list[str]:
+    """The phrases that have all of a term's words, found by its longest, which is likely to be its rarest."""
+    words = sorted(set(_loosest().words(term)), key=len, reverse=True)[:4]
+    also = " AND EXISTS (SELECT 1 FROM phrases WHERE word = ? AND folded = own.folded)" * len(words[1:])
+    return [
+        phrase for (phrase,) in db.execute(f"SELECT folded FROM phrases AS own WHERE word = ?{also}", words or [""])
+    ]
+
+
+def _key(term: str) -> str:
+    return " ".join(_loosest().key(term))
+
+
+def _stretches(text: str) -> set[str]:
+    words = _loosest().key(text)
+    starts = range(len(words))
+    return {"", *(" ".join(words[start : end + 1]) for start in starts for end in starts[start : start + _MOST_WORDS])}

@@ -78,7 +78,7 @@ def select_sets(db: sqlite3.Connection, where: str = "1", values: Sequence[Any] 
     return {number: load_set(*row) for number, *row in sorted(rows)}
 
 
-def insert_sets(db: sqlite3.Connection, sets: Mapping[int, SynonymSet], anchor: str | None = None) -> None:
+def insert_sets(db: sqlite3.Connection, sets: Mapping[int, SynonymSet], anchor: int | None = None) -> None:
     rows = [(number, *set_row(one), anchor) for number, one in sets.items()]
     db.executemany(f"INSERT INTO sets (number, {SET_COLUMNS}, anchor) VALUES (?, ?, ?, ?, ?)", rows)
     db.executemany("INSERT INTO members VALUES (?, ?)", member_rows(sets))

@@ -19,11 +19,16 @@ CREATE TABLE decision_terms (folded TEXT, decision INTEGER, term TEXT, PRIMARY K
 -- Lines on their way to a file. No transaction ends with any.
 CREATE TABLE unsaved (line TEXT NOT NULL);
 
+-- What decisions since synonyms.txt was written have done to its lines, from one revision to the next.
+CREATE TABLE patches (before TEXT PRIMARY KEY, after TEXT NOT NULL, removed TEXT NOT NULL, added TEXT NOT NULL);
+
 -- Each run replaces everything below.
 CREATE TABLE terms (folded TEXT, term TEXT, guarded INTEGER NOT NULL, PRIMARY KEY (folded, term)) WITHOUT ROWID;
 
 -- The terms of sets, rules and decisions, under the tokens that a search engine makes of them.
 CREATE TABLE tokens (key TEXT, folded TEXT, PRIMARY KEY (key, folded)) WITHOUT ROWID;
+-- Those of them that have several words, under each.
+CREATE TABLE phrases (word TEXT, folded TEXT, PRIMARY KEY (word, folded)) WITHOUT ROWID;
 
 CREATE TABLE sets (
     number INTEGER PRIMARY KEY,
@@ -31,7 +36,7 @@ CREATE TABLE sets (
     terms TEXT NOT NULL,            -- JSON
     details TEXT,                   -- JSON: concept, preferred labels and so on
     hidden INTEGER NOT NULL DEFAULT 0,  -- a mined set that decisions have reshaped
-    anchor TEXT                     -- for a set that decisions made: one of their terms, folded
+    anchor INTEGER                  -- for a set that decisions made: the id of the first in their cluster
 );
 CREATE INDEX sets_by_id ON sets (id);
 CREATE INDEX sets_by_anchor ON sets (anchor) WHERE anchor IS NOT NULL;
@@ -40,7 +45,7 @@ CREATE INDEX hidden_sets ON sets (hidden) WHERE hidden;
 CREATE TABLE shelved_sets (number INTEGER PRIMARY KEY, id TEXT NOT NULL, terms TEXT NOT NULL, details TEXT);
 CREATE TABLE members (folded TEXT, number INTEGER, PRIMARY KEY (folded, number)) WITHOUT ROWID;
 
-CREATE TABLE contradictions (anchor TEXT NOT NULL, decisions TEXT NOT NULL, terms TEXT NOT NULL, message TEXT NOT NULL);
+CREATE TABLE contradictions (anchor INTEGER NOT NULL, decisions TEXT NOT NULL, terms TEXT NOT NULL, message TEXT NOT NULL);
 
 -- The user's rules, and with a score the mined ones, which hold from that threshold down.
 CREATE TABLE rules (number INTEGER PRIMARY KEY, rule TEXT NOT NULL, score REAL);

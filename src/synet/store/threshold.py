@@ -13,7 +13,7 @@ from synet.records import THRESHOLD, SynonymSet
 from synet.store.database import AMONG, begin_era, get_setting, listed, put_setting
 from synet.store.identity import assign_ids
 from synet.store.layer import apply_decisions
-from synet.store.nearby import token_rows
+from synet.store.nearby import index_tokens
 from synet.store.reshaping import fall_apart
 from synet.store.rows import (
     SET_COLUMNS,
@@ -64,7 +64,7 @@ def lay_layers(db: sqlite3.Connection) -> None:
     )
     tally = dict(db.execute("SELECT mined, count(*) FROM pairs GROUP BY mined"))
     put_setting(db, "mined", dict(tally, sets=db.execute("SELECT count(*) FROM sets").fetchone()[0]))
-    apply_decisions(db, [term for (term,) in db.execute("SELECT DISTINCT folded FROM decision_terms")])
+    apply_decisions(db, select_decisions(db, "undone IS NULL"))
     begin_era(db)
 
 
@@ -111,7 +111,7 @@ def _move_sets(db: sqlite3.Connection, threshold: float) -> list[int]:
     db.execute(f"INSERT INTO shelved_sets SELECT number, {SET_COLUMNS} FROM sets WHERE number {AMONG}", [listed(gone)])
     delete_sets(db, f"number {AMONG}", [listed(gone)])
     insert_sets(db, added)
-    db.executemany("INSERT OR IGNORE INTO tokens VALUES (?, ?)", token_rows(fold(t) for pair in rising for t in pair))
+    index_tokens(db, {fold(term) for pair in rising for term in pair})
 
     now = sets_by_term(sets | added)
     return [
