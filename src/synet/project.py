@@ -17,7 +17,7 @@ from synet.store import journal, listing
 from synet.store.asking import Side, make_decision, make_threshold, resolve
 from synet.store.database import get_revision, get_setting
 from synet.store.decisions import UPGRADE, Action, Contradiction, Decision
-from synet.store.effects import Effect, ThresholdChange, try_change, try_threshold
+from synet.store.effects import Effect, ThresholdChange, make_change, try_change, try_threshold
 from synet.store.explanation import Explanation, explain
 from synet.store.graph import SenseGraph, sense_graph
 from synet.store.history import author
@@ -190,8 +190,15 @@ class Project:
         `accept`, `reject` and `one-way` take two terms. `add` and `remove` take a term and a set, `merge` two sets,
         `split` the two halves of one, and `new-set` some terms. A set is its terms, its id, or any one of its terms.
         """
-        decision = make_decision(action, left, right, source, note)
-        return self._change(lambda db: journal.record(db, [decision], by or author(self.folder), seen)[0])
+        asked = make_decision(action, left, right, source, note)
+
+        def decide(db: sqlite3.Connection) -> Outcome:
+            journal.check_seen(db, seen, asked.terms)
+            return make_change(db, resolve(db, asked), lambda: journal.record(db, [asked], by or author(self.folder)))[
+                0
+            ]
+
+        return self._change(decide)
 
     def decide_all(
         self,
@@ -228,7 +235,10 @@ class Project:
 
     def undo(self, decision: int | str | None = None, *, by: str | None = None, seen: str | None = None) -> Outcome:
         """Undo the decision with this id or key, the batch with this key, or else the latest."""
-        return self._change(lambda db: journal.undo(db, decision, by or author(self.folder), seen))
+        who = by or author(self.folder)
+        return self._change(
+            lambda db: make_change(db, journal.find_one(db, decision), lambda: journal.undo(db, decision, who, seen))
+        )
 
     def confirm(
         self, decision: int | str, *, source: str = "api", by: str | None = None, seen: str | None = None
@@ -241,25 +251,23 @@ class Project:
         asked = make_decision(action, left, right)
         return rehearse(
             self.folder, lambda db: try_change(db, resolve(db, asked), lambda: journal.record(db, [asked], ""))
-        )
+        )[0]
 
     def try_all(self, action: Literal["accept", "reject"], status: Status | None = "suggested", **which: Any) -> Effect:
         """What `decide_all` would do to the rules."""
 
         def trial(db: sqlite3.Connection) -> Effect:
             decisions = _decisions_on(db, action, Filter(status, **which), "api", "")
-            return try_change(db, None, lambda: journal.record(db, decisions, ""))
+            return try_change(db, None, lambda: journal.record(db, decisions, ""))[0]
 
         return rehearse(self.folder, trial)
 
     def try_undo(self, decision: int | str | None = None) -> Effect:
         """What `undo` would do to the rules."""
-
-        def trial(db: sqlite3.Connection) -> Effect:
-            first, *others = journal.find_decisions(db, decision)
-            return try_change(db, None if others else first, lambda: journal.undo(db, decision, ""))
-
-        return rehearse(self.folder, trial)
+        return rehearse(
+            self.folder,
+            lambda db: try_change(db, journal.find_one(db, decision), lambda: journal.undo(db, decision, "")),
+        )[0]
 
     def try_threshold(self, threshold: float, *, limit: int = 30) -> ThresholdChange:
         """The pairs that another threshold would add or drop, and what it would do to the rules."""

@@ -4,10 +4,12 @@ import shutil
 import tempfile
 from itertools import combinations, pairwise, permutations
 from pathlib import Path
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from synet.engines import prepare
 from synet.project import Project
 from synet.records import Pair, SynonymSet
 from synet.store.cliques import cover
@@ -101,12 +103,13 @@ def test_what_is_worked_out_around_a_decision_equals_the_whole(run, lines, steps
     def tangled(group):
         return [TANGLED.get(term, term) for term in group]
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, patch("synet.store.synonyms_file.PATCHED_FROM", 0):
         project = mine(run, Path(scratch, "a"), [(tangled(group), is_known) for group, is_known in lines])
         for action, group, *numbers in steps:
             written = lines_of(project)
             if effect := take(project, (action, tangled(group), *numbers))[1]:
                 assert (written - set(effect.removed)) | set(effect.added) == lines_of(project)
+            assert (project.folder / "synonyms.txt").read_bytes() == prepare(project.thesaurus()).content
         assert project.contradictions() == []
         assert len({one.id for one in project.sets()}) == len(project.sets()) == project.counts()["sets"]
 

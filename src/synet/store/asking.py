@@ -46,6 +46,8 @@ def make_decision(action: str, left: Side, right: Side = (), source: str = "api"
     if name == "new-set":
         first, second = tuple(dict.fromkeys(first + second)), ()
     elif name in ("add", "remove"):
+        # What is left of a set of two must not be taken for the name of another set.
+        name = "accept" if name == "add" and len(second) == 2 and first[:1] in (second[:1], second[1:]) else name
         second = tuple(term for term in second if term not in first)
     decision = Decision(name, first, second, source=source, note=note)
     if not (first and (second or name == "new-set") and any(decision.pairs())):

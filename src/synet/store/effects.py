@@ -8,12 +8,13 @@ from functools import cached_property, partial
 from synet.records import Thesaurus
 from synet.store import journal
 from synet.store.asking import make_threshold
-from synet.store.database import AMONG, get_setting, listed
+from synet.store.database import AMONG, get_revision, get_setting, listed
 from synet.store.decisions import Decision
 from synet.store.layer import reach_of
 from synet.store.nearby import thesaurus_around
+from synet.store.opening import T
 from synet.store.rows import Finding, load_thesaurus, select_findings
-from synet.store.synonyms_file import render, rule_lines
+from synet.store.synonyms_file import add_patch, plan, rule_lines, takes_a_patch
 from synet.text.words import fold
 
 _Sides = tuple[tuple[str, ...], tuple[str, ...]]
@@ -25,10 +26,12 @@ class Effect:
 
     before: Thesaurus
     after: Thesaurus
+    english: bool | None = None
+    """Whether the whole project is, where that is known."""
 
     @cached_property
     def _lines(self) -> tuple[dict[str, None], ...]:
-        return tuple(dict.fromkeys(rule_lines(render(side))) for side in (self.before, self.after))
+        return tuple(dict.fromkeys(rule_lines(plan(side, self.english).content)) for side in (self.before, self.after))
 
     @cached_property
     def added(self) -> tuple[str, ...]:
@@ -88,15 +91,24 @@ def _only_in(finds: dict[str, dict[str, str]], others: dict[str, dict[str, str]]
     return tuple((query, term) for query in finds for key, term in finds[query].items() if key not in others[query])
 
 
-def try_change(db: sqlite3.Connection, decision: Decision | None, change: Callable[[], object]) -> Effect:
-    """The effect of a change that makes or undoes this decision, or without one, of any change."""
+def try_change(db: sqlite3.Connection, decision: Decision | None, change: Callable[[], T]) -> tuple[Effect, T]:
+    """Make a change that makes or undoes this decision, or without one, any change. Returns its effect and result."""
     if decision is None or decision.action == "threshold":
         look: Callable[[], Thesaurus] = partial(load_thesaurus, db)
     else:
         look = partial(thesaurus_around, db, reach_of(db, decision))
-    before = look()
-    change()
-    return Effect(before, look())
+    before, result = look(), change()
+    return Effect(before, look(), get_setting(db, "english")), result
+
+
+def make_change(db: sqlite3.Connection, decision: Decision | None, change: Callable[[], T]) -> T:
+    """Make such a change, and leave a patch for synonyms.txt where that is quicker than writing it anew."""
+    if decision is None or decision.action == "threshold" or not takes_a_patch(db):
+        return change()
+    before = get_revision(db)
+    effect, result = try_change(db, decision, change)
+    add_patch(db, before, effect.removed, effect.added)
+    return result
 
 
 def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> ThresholdChange:
@@ -106,7 +118,7 @@ def try_threshold(db: sqlite3.Connection, threshold: float, limit: int) -> Thres
     current, before = get_setting(db, "threshold"), accepted()
     move = make_threshold(current, threshold)
     db.execute("SAVEPOINT trial")
-    effect = try_change(db, None, lambda: journal.record(db, [move], ""))
+    effect, _ = try_change(db, None, lambda: journal.record(db, [move], ""))
     moved = sorted(before ^ accepted())
     db.execute("ROLLBACK TO trial")
     pairs = select_findings(db, f"rank {AMONG}", [listed(moved[:limit])])

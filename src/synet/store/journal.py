@@ -68,10 +68,8 @@ def check_seen(db: sqlite3.Connection, seen: str | None, terms: Iterable[str] | 
     raise StaleError(f"{what} since this was shown. Nothing was saved. Look again, and then decide.")
 
 
-def record(db: sqlite3.Connection, decisions: Iterable[Decision], by: str, seen: str | None = None) -> list[Outcome]:
+def record(db: sqlite3.Connection, decisions: Sequence[Decision], by: str) -> list[Outcome]:
     """Add decisions to the history as one batch, and apply them. One that stands already is not added again."""
-    decisions = list(decisions)
-    check_seen(db, seen, (term for decision in decisions for term in decision.terms))
     outcomes: list[Outcome] = []
     waiting: list[Decision] = []
     step, time, batch = 0, "", ""
@@ -103,7 +101,8 @@ def confirm(db: sqlite3.Connection, which: int | str, by: str, source: str, seen
     (decision, *_) = find_decisions(db, which)
     if not select_contradictions(db, [decision.id]):
         raise StaleError(f"That is already settled: nothing contradicts “{decision}” now.")
-    return record(db, [Decision(decision.action, decision.left, decision.right, source=source)], by, seen)[0]
+    check_seen(db, seen, decision.terms)
+    return record(db, [Decision(decision.action, decision.left, decision.right, source=source)], by)[0]
 
 
 def undo(db: sqlite3.Connection, which: int | str | None, by: str, seen: str | None = None) -> Outcome:
@@ -142,6 +141,12 @@ def find_decisions(db: sqlite3.Connection, which: int | str | None) -> list[Deci
     if not found:
         raise SynetError(f"There is no decision {which}.")
     return found
+
+
+def find_one(db: sqlite3.Connection, which: int | str | None) -> Decision | None:
+    """The decision that `find_decisions` names, unless that is a batch."""
+    first, *others = find_decisions(db, which)
+    return None if others else first
 
 
 def _new_key() -> str:

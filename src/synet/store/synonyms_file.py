@@ -1,19 +1,34 @@
-"""Keeping PROJECT/synonyms.txt in step with the project, without losing what a person wrote in it."""
+"""Keeping PROJECT/synonyms.txt in step with the project, without losing what a person wrote in it.
 
+Planning every rule of a large project takes seconds. So a decision there leaves a patch, the lines that it removes and
+adds, and the file is patched if it is as it was written and no step since has gone without one.
+"""
+
+import json
 import logging
 import sqlite3
+from bisect import bisect_left, insort
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import SynetError
 from synet.core.files import write_atomically
 from synet.core.layout import SYNONYMS_FILE
 from synet.records import Thesaurus
-from synet.store.database import get_revision, get_setting, put_setting
+from synet.store.database import get_revision, get_setting, listed, put_setting
 from synet.store.opening import read, write
 from synet.store.results import checksum
 from synet.store.rows import load_thesaurus
+
+if TYPE_CHECKING:
+    from synet.engines import Export
+
+PATCHED_FROM = 1_000
+"""Lines in the file."""
+_MOST_PATCHES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +43,11 @@ class RuleChange:
         return f"{self.total:,} rules: {self.added:,} added, {self.removed:,} removed"
 
 
-def render(thesaurus: Thesaurus) -> bytes:
-    """What synonyms.txt holds for these sets and rules."""
+def plan(thesaurus: Thesaurus, english: bool | None = None) -> "Export":
+    """The export that synonyms.txt is. A part of a project cannot tell by itself whether the whole is `english`."""
     from synet.engines import prepare
 
-    return prepare(thesaurus).content
+    return prepare(thesaurus, english=english)
 
 
 def rule_lines(content: bytes) -> list[str]:
@@ -42,6 +57,17 @@ def rule_lines(content: bytes) -> list[str]:
 def is_current(db: sqlite3.Connection, folder: Path) -> bool:
     """Whether synonyms.txt is there, and was written since the latest run or decision."""
     return get_setting(db, "written") == get_revision(db) and (folder / SYNONYMS_FILE).is_file()
+
+
+def takes_a_patch(db: sqlite3.Connection) -> bool:
+    """Whether a patch for the next decision would spare the planning of every rule."""
+    is_large = get_setting(db, "english") is not None
+    return is_large and (patches := _patches(db)) is not None and len(patches) < _MOST_PATCHES
+
+
+def add_patch(db: sqlite3.Connection, before: str, removed: Iterable[str], added: Iterable[str]) -> None:
+    if before != (after := get_revision(db)):
+        db.execute("INSERT INTO patches VALUES (?, ?, ?, ?)", (before, after, listed(removed), listed(added)))
 
 
 def kept_edits(folder: Path) -> list[Path]:
@@ -66,28 +92,66 @@ def refresh_synonyms_file(folder: Path) -> RuleChange:
 def _rewrite(folder: Path, path: Path) -> tuple[bytes, bytes]:
     """Returns what the file held, and what it holds."""
 
-    def look(db: sqlite3.Connection) -> tuple[list[str], str, Thesaurus | None]:
-        ours = get_setting(db, "checksums", [])
-        is_settled = get_setting(db, "problem") or (is_current(db, folder) and checksum(_content(path)) in ours)
-        return ours, get_revision(db), None if is_settled else load_thesaurus(db)
+    def look(db: sqlite3.Connection) -> tuple[dict[str, Any], bytes | Thesaurus | None]:
+        state = {name: get_setting(db, name) for name in ("written", "checksums", "english")}
+        old = _content(path)
+        patched = _patched(db, old) if [checksum(old)] == state["checksums"] else None
+        return state | {"revision": get_revision(db)}, None if get_setting(
+            db, "problem"
+        ) else patched or load_thesaurus(db)
 
     def remember(db: sqlite3.Connection, written: str | None, *contents: bytes) -> None:
         put_setting(db, "written", written)
         put_setting(db, "checksums", list(map(checksum, contents)))
+        put_setting(db, "english", state["english"])
+        if written == get_revision(db):
+            db.execute("DELETE FROM patches")
 
-    ours, revision, thesaurus = read(folder, look)
-    new = _content(path) if thesaurus is None else render(thesaurus)
-    if thesaurus is None:
-        return new, new
+    state, new = read(folder, look)
+    if new is None:
+        return b"", b""
+    if isinstance(new, Thesaurus):
+        new = (export := plan(new)).content
+        state["english"] = export.english if new.count(b"\n") >= PATCHED_FROM else None
     if (old := _content(path)) != new:
-        if old and checksum(old) not in ours:
+        if old and checksum(old) not in (state["checksums"] or ()):
             _keep(folder, old)
         # Both are known as ours until the file is replaced, in case the process is killed.
-        write(folder, lambda db: remember(db, None, old, new))
+        write(folder, lambda db: remember(db, state["written"], old, new))
         with write_atomically(path, binary=True) as stream:
             stream.write(new)
-    write(folder, lambda db: remember(db, revision, new))
+    if (state["written"], state["checksums"]) != (state["revision"], [checksum(new)]):
+        write(folder, lambda db: remember(db, state["revision"], new))
     return old, new
+
+
+def _patches(db: sqlite3.Connection) -> list[list[str]] | None:
+    """Those that lead from the file to the present revision, if they do."""
+    at, revision, patches = get_setting(db, "written"), get_revision(db), []
+    while at != revision:
+        if not (row := db.execute("SELECT after, removed, added FROM patches WHERE before = ?", [at]).fetchone()):
+            return None
+        at, *patch = row
+        patches.append(patch)
+    return patches
+
+
+def _patched(db: sqlite3.Connection, content: bytes) -> bytes | None:
+    if not (patches := _patches(db)):
+        return None if patches is None else content
+    heading, *lines = content.decode().removesuffix("\n").split("\n")
+    for removed, added in patches:
+        for line in json.loads(removed):
+            if lines[(place := bisect_left(lines, _order(line), key=_order)) : place + 1] != [line]:
+                return None
+            del lines[place]
+        for line in json.loads(added):
+            insort(lines, line, key=_order)
+    return "\n".join([heading, *lines, ""]).encode()
+
+
+def _order(line: str) -> tuple[str, str]:
+    return line.lower(), line
 
 
 def _content(path: Path) -> bytes:
