@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Literal
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath
 from synet.core.keys import digest
-from synet.core.layout import is_project
 from synet.core.tabular import Table
 from synet.records import Status, SynonymSet, Thesaurus
 from synet.store import journal, listing
@@ -35,8 +34,8 @@ from synet.store.rows import (
     sets_holding,
     weigh,
 )
-from synet.store.saving import restore_run
-from synet.store.synonyms_file import RuleChange, is_current, kept_edits, refresh_synonyms_file
+from synet.store.saving import RuleChange, restore_run
+from synet.store.synonyms_file import is_current, kept_edits, refresh_synonyms_file
 from synet.store.threshold import spread
 
 if TYPE_CHECKING:
@@ -56,7 +55,6 @@ __all__ = [
     "StaleError",
     "ThresholdChange",
     "UnknownTermError",
-    "is_project",
 ]
 
 
@@ -340,9 +338,9 @@ class Project:
         """The copies of synonyms.txt that were kept because someone had edited it."""
         return kept_edits(self.folder)
 
-    def refresh(self) -> RuleChange:
+    def refresh(self) -> None:
         """Rewrite synonyms.txt if it is missing, edited, or behind the last run or decision."""
-        return refresh_synonyms_file(self.folder)
+        refresh_synonyms_file(self.folder)
 
     def _read(self, job: Job[T]) -> T:
         return read(self.folder, job)

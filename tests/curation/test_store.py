@@ -175,7 +175,7 @@ def test_a_run_says_what_it_did_to_the_rules_and_can_be_taken_back(project, run,
     with pytest.raises(SynetError, match="no earlier run"):
         project.restore()
     project.decide("accept", "lorry", "truck")
-    before, total = written(), project.refresh().total
+    before, total = written(), written().count("\n") - 1
     change = save_run(project.folder, [*run.sets[1:], run.mined("elm", "ulmus")], [], threshold=0.9, summary={})
     assert (change.added, change.removed, change.total) == (1, 2, total - 1)
     after = written()

@@ -1,7 +1,6 @@
 """A project's files: a run's results and the curators' decisions, and the index that lays one over the other."""
 
-from synet.core.layout import is_project
 from synet.store.opening import open_project
 from synet.store.saving import last_summary, save_run, set_threshold
 
-__all__ = ["is_project", "last_summary", "open_project", "save_run", "set_threshold"]
+__all__ = ["last_summary", "open_project", "save_run", "set_threshold"]

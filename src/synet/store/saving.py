@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -22,8 +22,20 @@ from synet.store.indexing import index_run, make_tables
 from synet.store.opening import open_project, read, write
 from synet.store.results import Run, pack_run, read_run, run_files, run_stamp, write_run
 from synet.store.rows import select_sets
-from synet.store.synonyms_file import RuleChange, refresh_synonyms_file
+from synet.store.synonyms_file import refresh_synonyms_file, rule_lines
 from synet.store.threshold import lay_layers, run_sets
+
+
+@dataclass(frozen=True, slots=True)
+class RuleChange:
+    """How many lines synonyms.txt has gained and lost, and how many it has."""
+
+    added: int
+    removed: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.total:,} rules: {self.added:,} added, {self.removed:,} removed"
 
 
 def last_summary(folder: StrPath) -> dict[str, Any]:
@@ -70,14 +82,13 @@ def restore_run(folder: Path) -> RuleChange:
 
 def set_threshold(folder: StrPath, threshold: float) -> RuleChange:
     """Accept the last run's found pairs from another probability up, as if it had been saved with that threshold."""
+    _settle_file(Path(folder))
     write(Path(folder), lambda db: _move_threshold(db, Path(folder), threshold, "run"))
     return _refresh_and_count(Path(folder))
 
 
 def _install(folder: Path, run: Run, threshold: float | None, source: str) -> RuleChange:
-    # The rules are counted against the file, so it must have every decision first.
-    with suppress(SynetError):
-        refresh_synonyms_file(folder)
+    _settle_file(folder)
     before = read(folder, lambda db: get_setting(db, "threshold"))
     moves = threshold is not None and make_threshold(before, threshold).right != (str(before),)
     run = replace(run, earlier_threshold=before if moves else None)
@@ -106,7 +117,14 @@ def _move_threshold(db: sqlite3.Connection, folder: Path, threshold: float, sour
     return move.left != move.right and bool(journal.record(db, [move], author(folder)))
 
 
+def _settle_file(folder: Path) -> None:
+    """A run's rules are counted against the file, which must have every decision first. A failure shows later."""
+    with suppress(SynetError):
+        refresh_synonyms_file(folder)
+
+
 def _refresh_and_count(folder: Path) -> RuleChange:
-    change = refresh_synonyms_file(folder)
+    before, after = (set(rule_lines(content)) for content in refresh_synonyms_file(folder))
+    change = RuleChange(len(after - before), len(before - after), len(after))
     write(folder, lambda db: put_setting(db, "summary", get_setting(db, "summary") | {"rules": asdict(change)}))
     return change

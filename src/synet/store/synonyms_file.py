@@ -9,7 +9,6 @@ import logging
 import sqlite3
 from bisect import bisect_left, insort
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,18 +28,6 @@ if TYPE_CHECKING:
 PATCHED_FROM = 1_000
 """Lines in the file."""
 _MOST_PATCHES = 200
-
-
-@dataclass(frozen=True, slots=True)
-class RuleChange:
-    """How many lines synonyms.txt has gained and lost, and how many it has."""
-
-    added: int
-    removed: int
-    total: int
-
-    def __str__(self) -> str:
-        return f"{self.total:,} rules: {self.added:,} added, {self.removed:,} removed"
 
 
 def plan(thesaurus: Thesaurus, english: bool | None = None) -> "Export":
@@ -74,23 +61,21 @@ def kept_edits(folder: Path) -> list[Path]:
     return sorted(folder.glob("synonyms.edited-*.txt"))
 
 
-def refresh_synonyms_file(folder: Path) -> RuleChange:
-    """Rewrite synonyms.txt if it is missing, stale or not as it was written. Readers and decisions go on meanwhile."""
+def refresh_synonyms_file(folder: Path) -> tuple[bytes, bytes]:
+    """Rewrite synonyms.txt if it is missing, stale or not as it was written. Returns its old and new content."""
     from filelock import FileLock
 
     try:
         # Writers of the file take turns, or a slow one could replace a newer file with its older one.
         with FileLock(folder / f".{SYNONYMS_FILE}.lock"):
-            old, new = _rewrite(folder, folder / SYNONYMS_FILE)
+            return _rewrite(folder, folder / SYNONYMS_FILE)
     except OSError as error:
         cause = error.strerror or error
         raise SynetError(f"Cannot write {folder / SYNONYMS_FILE}: {cause}. Check its permissions.") from error
-    before, after = set(rule_lines(old)), set(rule_lines(new))
-    return RuleChange(len(after - before), len(before - after), len(after))
 
 
 def _rewrite(folder: Path, path: Path) -> tuple[bytes, bytes]:
-    """Returns what the file held, and what it holds."""
+    """Readers and decisions go on meanwhile."""
 
     def look(db: sqlite3.Connection) -> tuple[dict[str, Any], bytes | Thesaurus | None]:
         state = {name: get_setting(db, name) for name in ("written", "checksums", "english")}
