@@ -15,7 +15,7 @@ from synet.records import Status, SynonymSet, Thesaurus
 from synet.store import journal, listing
 from synet.store.asking import Side, make_decision, make_threshold, resolve
 from synet.store.database import get_revision, get_setting
-from synet.store.decisions import UPGRADE, Action, Contradiction, Decision
+from synet.store.decisions import BY_CURATORS, Action, Contradiction, Decision
 from synet.store.effects import Effect, ThresholdChange, make_change, try_change, try_threshold
 from synet.store.explanation import Explanation, explain
 from synet.store.graph import SenseGraph, sense_graph
@@ -74,7 +74,7 @@ class Project:
         self._refreshes = refresh
         problem, is_behind = self._read(lambda db: (get_setting(db, "problem"), not is_current(db, self.folder)))
         if problem:
-            raise InputError(*problem)
+            raise InputError(self.folder / problem[0], problem[1])
         # After a clone or a pull. A file that cannot be written stops no reading, and the next decision reports it.
         if refresh and is_behind and is_writable(self.folder):
             with suppress(SynetError):
@@ -273,8 +273,7 @@ class Project:
 
     def decisions(self) -> Table[Decision]:
         """The decisions that stand, oldest first: those neither undone nor replaced by later ones on the same terms."""
-        where = f"undone IS NULL AND action != 'threshold' AND source != '{UPGRADE}'"
-        return Table(self._read(lambda db: weigh(db, select_decisions(db, where)).standing()), Decision.row)
+        return Table(self._read(lambda db: weigh(db, select_decisions(db, BY_CURATORS)).standing()), Decision.row)
 
     def decided_pairs(self) -> Table[Finding]:
         """Each pair that a standing decision covers, with its evidence: labelled data to train on."""
@@ -319,7 +318,11 @@ class Project:
         """What a query will find in an engine, with its default analyzer. `synet.preview` takes any other."""
         from synet.engines import Previewer
 
-        return Previewer(self._read(lambda db: thesaurus_near(db, query)), format).preview(query)
+        # What another engine holds can depend on all the rules, through its limits.
+        if format != "solr":
+            return Previewer(self.thesaurus(), format, weights=self.weights).preview(query)
+        near, english = self._read(lambda db: (thesaurus_near(db, query), get_setting(db, "english")))
+        return Previewer(near, english=english).preview(query)
 
     def export(self, format: str, path: StrPath | None = None, **options: Any) -> "list[Loss]":
         """Write the sets and rules as `synet.write_synonyms` does, and return what the format cannot hold."""

@@ -108,7 +108,7 @@ def test_a_corpus_cannot_steer_the_terminal(run, tmp_path, cli):
 
 
 def test_lookup_and_explain_load_no_heavy_library(project):
-    for command in (["lookup", "car"], ["explain", "bromine", "Brazil"]):
+    for command in (["lookup", "car"], ["explain", "bromine", "Br"]):
         arguments = [sys.executable, "-X", "importtime", "-m", "synet", command[0], project.folder, *command[1:]]
         imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
         loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}

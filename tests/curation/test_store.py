@@ -144,6 +144,7 @@ def test_a_damaged_generated_file_is_rebuilt(project, pattern, keep):
     (file,) = project.folder.glob(pattern)
     file.write_bytes(file.read_bytes()[:keep] + b"damage" * (keep // 9))
     project.refresh()
+    assert pattern == "synonyms.txt" or project.kept_edits == []
     shutil.rmtree(project.folder / "derived")
     after = project.thesaurus(), project.pairs(), project.history(), (project.folder / "synonyms.txt").read_text()
     assert after == before

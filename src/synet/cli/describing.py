@@ -148,6 +148,6 @@ def change_lines(change: "Change") -> Iterator[str]:
 
 
 def _entry(entry: SynonymSet | Rule) -> str:
-    from synet.shipping.changes import spell_entry
+    from synet.store.lookup import spell_entry
 
     return spell_entry(entry)

@@ -12,6 +12,7 @@ from synet.shipping.gates import Finding
 from synet.shipping.opening import read_source
 from synet.store.effects import Effect
 from synet.store.identity import alike_sets
+from synet.store.lookup import spell_entry
 
 ChangeKind = Literal["added", "removed", "changed", "split", "merged", "regrouped"]
 _Entry = TypeVar("_Entry", SynonymSet, Rule)
@@ -31,13 +32,6 @@ class Change:
     def row(self) -> Row:
         sides = {"old": list(map(spell_entry, self.old)), "new": list(map(spell_entry, self.new))}
         return {"kind": self.kind, **sides, "added": list(self.added), "removed": list(self.removed)}
-
-
-def spell_entry(entry: SynonymSet | Rule) -> str:
-    """A set or a rule, for a reader."""
-    if isinstance(entry, SynonymSet):
-        return ", ".join(entry.terms) + (f"  [{entry.id}]" if entry.id else "")
-    return ", ".join(entry.inputs) + (f" => {', '.join(entry.outputs)}" if entry.inputs != entry.outputs else "")
 
 
 def match_findings(effect: Effect) -> list[Finding]:

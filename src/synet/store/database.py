@@ -61,9 +61,10 @@ def index_path(folder: Path) -> Path:
     return folder / DERIVED / f"index-{zlib.crc32(_schema().encode()):08x}.sqlite"
 
 
-def delete_indexes(folder: Path) -> None:
+def delete_indexes(folder: Path, but: str | None = None) -> None:
     for path in (folder / DERIVED).glob("index-*.sqlite*"):
-        path.unlink(missing_ok=True)
+        if not (but and path.name.startswith(but)):
+            path.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -112,5 +113,6 @@ def _create_tables(db: sqlite3.Connection, folder: Path) -> None:
     # SQLite does not wait its turn to change the journal's mode.
     with FileLock(folder / DERIVED / "index.lock"):
         if pragma(db, "user_version") == 0:
+            delete_indexes(folder, but=index_path(folder).name)
             db.execute("PRAGMA journal_mode = WAL")
             db.executescript(f"BEGIN IMMEDIATE; {_schema()} PRAGMA user_version = 1; COMMIT;")

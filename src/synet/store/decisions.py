@@ -14,6 +14,9 @@ Action = Literal["accept", "reject", "one-way", "add", "remove", "merge", "split
 UPGRADE = "upgrade"
 """The source of what a decision of format 1 did beyond its own words. Its batch is that decision's key."""
 
+BY_CURATORS = f"undone IS NULL AND action != 'threshold' AND source != '{UPGRADE}'"
+"""SQL for the decisions on terms that people made, and have not undone."""
+
 _WORDING: dict[Action, str] = {
     "accept": "accept {} = {}",
     "reject": "reject {} ≠ {}",
@@ -159,7 +162,8 @@ class Verdicts:
         decision = self.on(query, found)
         if decision is not None and decision.action == "one-way":
             return query in self.widened[decision.id].left
-        return decision is None or decision.joins
+        # What an upgrade splits, format 1 had parted in sets alone.
+        return decision is None or decision.joins or (decision.source, decision.action) == (UPGRADE, "split")
 
     def apply_to_rules(self, rules: Iterable[Rule]) -> list[Rule]:
         """The user's rules less what was rejected, the undecided mined ones, and a rule for each one-way decision."""

@@ -9,7 +9,7 @@ from synet.core.errors import SynetError
 from synet.core.tabular import Row, Table
 from synet.records import Kind, Origin, Status, SynonymSet
 from synet.store.database import AMONG, get_setting, listed
-from synet.store.decisions import UPGRADE, Decision
+from synet.store.decisions import BY_CURATORS, UPGRADE, Decision
 from synet.store.rows import SET_COLUMNS, Finding, load_set, select_decisions, select_findings
 from synet.text.words import fold
 
@@ -114,8 +114,7 @@ def count(db: sqlite3.Connection) -> dict[str, int]:
         "sets": f"SELECT {tally['sets']} + count(*) - (SELECT count(*) FROM sets WHERE hidden) "
         "FROM sets WHERE anchor IS NOT NULL",
         "rules": "SELECT count(*) FROM rules WHERE score IS NULL",
-        "decisions": "SELECT count(*) FROM decisions "
-        f"WHERE undone IS NULL AND action != 'threshold' AND source != '{UPGRADE}'",
+        "decisions": f"SELECT count(*) FROM decisions WHERE {BY_CURATORS}",
         "contradictions": "SELECT count(*) FROM contradictions",
     }
     counts = {name: db.execute(query).fetchone()[0] for name, query in queries.items()}

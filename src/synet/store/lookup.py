@@ -7,7 +7,7 @@ from synet.core.errors import SynetError
 from synet.core.tabular import Row, Table, Tabular
 from synet.records import Rule, SynonymSet
 from synet.store.database import AMONG, listed
-from synet.store.decisions import Decision
+from synet.store.decisions import BY_CURATORS, Decision
 from synet.store.rows import (
     Finding,
     decisions_about,
@@ -77,6 +77,13 @@ class Entry(Tabular):
             links += [(term, relation, None, None) for term in terms if term not in self.spellings]
         links += [(self.other(one), one.status, None, one.probability) for one in self.suggested + self.rejected]
         return [dict(zip(("term", "relation", "set", "probability"), link, strict=True)) for link in links]
+
+
+def spell_entry(entry: SynonymSet | Rule) -> str:
+    """A set or a rule, for a reader."""
+    if isinstance(entry, SynonymSet):
+        return ", ".join(entry.terms) + (f"  [{entry.id}]" if entry.id else "")
+    return ", ".join(entry.inputs) + (f" => {', '.join(entry.outputs)}" if entry.inputs != entry.outputs else "")
 
 
 def look_up(db: sqlite3.Connection, term: str) -> Entry:
@@ -150,7 +157,7 @@ def finding_for(db: sqlite3.Connection, a: str, b: str) -> Finding | None:
 def decided_findings(db: sqlite3.Connection) -> Table[Finding]:
     """Every decided pair, oldest first, with such evidence as the present run has for it."""
     mined = {frozenset((found.left, found.right)): found for found in select_findings(db, "decision IS NOT NULL")}
-    decided = weigh(db, select_decisions(db, "undone IS NULL AND action != 'threshold'")).decided()
+    decided = weigh(db, select_decisions(db, BY_CURATORS)).decided()
     return Table((mined.get(frozenset((a, b))) or _decided_only(a, b, made) for a, b, made in decided), Finding.row)
 
 

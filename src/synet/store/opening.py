@@ -17,7 +17,7 @@ from synet.core.progress import note
 from synet.store.database import DamagedError, delete_indexes, get_setting, index_path, open_index, put_setting
 from synet.store.history import history_stamp, load_history, next_time, save_history
 from synet.store.indexing import index_run, make_tables, pack_indexed_run
-from synet.store.results import Run, read_run, run_stamp, write_run
+from synet.store.results import Run, is_whole, read_run, run_stamp, write_run
 from synet.store.threshold import lay_layers
 
 FORMAT = 2
@@ -150,24 +150,30 @@ def _check_format(folder: Path) -> None:
 
 def _catch_up(db: sqlite3.Connection, folder: Path) -> None:
     """Take in what git, an editor or a process that was killed has left in the files."""
-    indexed, stamp = get_setting(db, "run", ()), run_stamp(folder)
-    is_behind = get_setting(db, "history") != history_stamp(folder)
-    if is_behind:
+    if has_new_history := get_setting(db, "history") != history_stamp(folder):
         load_history(db, folder)
-    if stamp and indexed and stamp != indexed and stamp[0] == indexed[0] and not get_setting(db, "problem"):
-        note(f"{folder / MINED / stamp[0]} was damaged. Writing it again.")
-        write_run(folder, pack_indexed_run(db, next_time(db)))
-        (folder / MINED / stamp[0]).unlink()
-        put_setting(db, "run", run_stamp(folder))
-    elif stamp != indexed:
-        run, problem = Run([], [], [], [], {}), None if stamp else [str(folder), NO_RUN]
-        try:
-            run = read_run(folder / MINED / stamp[0]) if stamp else run
-        except InputError as error:
-            problem = [error.source, error.problem]
-        index_run(db, run, make_tables(run))
-        put_setting(db, "run", stamp)
-        put_setting(db, "problem", problem)
-        is_behind = True
-    if is_behind:
+    if _load_run(db, folder) or has_new_history:
         lay_layers(db)
+
+
+def _load_run(db: sqlite3.Connection, folder: Path) -> bool:
+    """Bring the index and the latest run's file into line, and say whether the index has another run now."""
+    indexed, stamp = get_setting(db, "run", ()), run_stamp(folder)
+    if stamp == indexed:
+        return False
+    if stamp and indexed and stamp[0] == indexed[0] and not get_setting(db, "problem"):
+        if not is_whole(path := folder / MINED / stamp[0]):
+            note(f"{path} was damaged. Writing it again.")
+            write_run(folder, pack_indexed_run(db, next_time(db)))
+            path.unlink()
+        put_setting(db, "run", run_stamp(folder))
+        return False
+    run, problem = Run([], [], [], [], {}), None if stamp else ["", NO_RUN]
+    try:
+        run = read_run(folder / MINED / stamp[0]) if stamp else run
+    except InputError as error:
+        problem = [f"{MINED}/{Path(error.source).name}", error.problem]
+    index_run(db, run, make_tables(run))
+    put_setting(db, "run", stamp)
+    put_setting(db, "problem", problem)
+    return True

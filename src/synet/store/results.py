@@ -52,7 +52,9 @@ def run_files(folder: Path) -> list[Path]:
 def run_stamp(folder: Path) -> list[Any] | None:
     """What changes when another run counts."""
     try:
-        return next(([path.name, path.stat().st_size] for path in run_files(folder)[-1:]), None)
+        return next(
+            ([path.name, path.stat().st_size, path.stat().st_mtime_ns] for path in run_files(folder)[-1:]), None
+        )
     except FileNotFoundError:  # git is at work
         return None
 
@@ -79,8 +81,12 @@ def write_run(folder: Path, content: bytes, time: datetime | None = None) -> Non
         stream.write(content)
 
 
+def is_whole(path: Path) -> bool:
+    return checksum(path.read_bytes()) in path.name
+
+
 def read_run(path: Path) -> Run:
-    if checksum(path.read_bytes()) not in path.name:
+    if not is_whole(path):
         raise InputError(path, "the file is damaged. Restore it from git, or run `synet mine` again.")
     with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
         head = json.loads(next(lines))

@@ -7,15 +7,15 @@ adds, and the file is patched if it is as it was written and no step since has g
 import json
 import logging
 import sqlite3
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from synet.core.errors import SynetError
 from synet.core.files import write_atomically
-from synet.core.layout import SYNONYMS_FILE
+from synet.core.layout import DERIVED, SYNONYMS_FILE
 from synet.records import Thesaurus
 from synet.store.database import get_revision, get_setting, listed, put_setting
 from synet.store.opening import read, write
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 PATCHED_FROM = 1_000
 """Lines in the file."""
 _MOST_PATCHES = 200
+_WRITTEN = Path(DERIVED, "synonyms.checksums")
 
 
 def plan(thesaurus: Thesaurus, english: bool | None = None) -> "Export":
@@ -76,38 +77,43 @@ def refresh_synonyms_file(folder: Path) -> tuple[bytes, bytes]:
 
 def _rewrite(folder: Path, path: Path) -> tuple[bytes, bytes]:
     """Readers and decisions go on meanwhile."""
+    ours = _content(folder / _WRITTEN).decode(errors="replace").split()
 
-    def look(db: sqlite3.Connection) -> tuple[dict[str, Any], bytes | Thesaurus | None]:
-        state = {name: get_setting(db, name) for name in ("written", "checksums", "english")}
-        old = _content(path)
-        patched = _patched(db, old) if [checksum(old)] == state["checksums"] else None
-        return state | {"revision": get_revision(db)}, None if get_setting(
-            db, "problem"
-        ) else patched or load_thesaurus(db)
+    def look(db: sqlite3.Connection) -> tuple[str, bool | None, bytes | Thesaurus | None]:
+        patched = _patched(db, old) if ours == [checksum(old := _content(path))] else None
+        source = None if get_setting(db, "problem") else patched or load_thesaurus(db)
+        return get_revision(db), get_setting(db, "english"), source
 
-    def remember(db: sqlite3.Connection, written: str | None, *contents: bytes) -> None:
-        put_setting(db, "written", written)
-        put_setting(db, "checksums", list(map(checksum, contents)))
-        put_setting(db, "english", state["english"])
-        if written == get_revision(db):
+    def remember(db: sqlite3.Connection) -> None:
+        put_setting(db, "written", revision)
+        put_setting(db, "english", english)
+        if revision == get_revision(db):
             db.execute("DELETE FROM patches")
 
-    state, new = read(folder, look)
+    revision, english, new = read(folder, look)
     if new is None:
         return b"", b""
     if isinstance(new, Thesaurus):
         new = (export := plan(new)).content
-        state["english"] = export.english if new.count(b"\n") >= PATCHED_FROM else None
+        english = export.english if new.count(b"\n") >= PATCHED_FROM else None
     if (old := _content(path)) != new:
-        if old and checksum(old) not in (state["checksums"] or ()):
+        if old and checksum(old) not in ours:
             _keep(folder, old)
-        # Both are known as ours until the file is replaced, in case the process is killed.
-        write(folder, lambda db: remember(db, state["written"], old, new))
+        # Until the index knows of the new file, either may be there if the process is killed, and neither is patched.
+        claim(folder, old, new)
         with write_atomically(path, binary=True) as stream:
             stream.write(new)
-    if (state["written"], state["checksums"]) != (state["revision"], [checksum(new)]):
-        write(folder, lambda db: remember(db, state["revision"], new))
+    if read(folder, lambda db: get_setting(db, "written")) != revision:
+        write(folder, remember)
+    if old != new or ours != [checksum(new)]:
+        claim(folder, new)
     return old, new
+
+
+def claim(folder: Path, *contents: bytes) -> None:
+    """Record that synet wrote synonyms.txt if it holds one of these. The record outlasts the index."""
+    with write_atomically(folder / _WRITTEN) as stream:
+        stream.writelines(f"{checksum(content)}\n" for content in contents)
 
 
 def _patches(db: sqlite3.Connection) -> list[list[str]] | None:
@@ -122,6 +128,7 @@ def _patches(db: sqlite3.Connection) -> list[list[str]] | None:
 
 
 def _patched(db: sqlite3.Connection, content: bytes) -> bytes | None:
+    """The file at the present revision, or None if the patches do not lead there or do not fit."""
     if not (patches := _patches(db)):
         return None if patches is None else content
     heading, *lines = content.decode().removesuffix("\n").split("\n")
@@ -131,7 +138,9 @@ def _patched(db: sqlite3.Connection, content: bytes) -> bytes | None:
                 return None
             del lines[place]
         for line in json.loads(added):
-            insort(lines, line, key=_order)
+            if lines[(place := bisect_left(lines, _order(line), key=_order)) : place + 1] == [line]:
+                return None
+            lines.insert(place, line)
     return "\n".join([heading, *lines, ""]).encode()
 
 

@@ -26,12 +26,13 @@ from synet.formats import read_synonyms
 from synet.records import THRESHOLD, Pair, Rule, SynonymSet
 from synet.store.asking import make_decision, make_threshold
 from synet.store.cliques import cover
-from synet.store.database import connect, get_setting, open_index, pragma, put_setting
+from synet.store.database import connect, get_setting, pragma
 from synet.store.decisions import UPGRADE, Decision, Verdicts
 from synet.store.history import undo_line
 from synet.store.reshaping import reshape
 from synet.store.results import Run, checksum, pack_run, write_run
 from synet.store.rows import decision_line, parse_pair, parse_rule, select_sets, sets_by_term, weigh
+from synet.store.synonyms_file import claim
 from synet.store.threshold import run_sets
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -77,8 +78,7 @@ def _convert(db: sqlite3.Connection, folder: Path, backup: Path) -> None:
         shutil.copyfile(written, backup / SYNONYMS_FILE)
         held = [*(one.terms for one in select_sets(db).values()), *(decision.terms for decision in decisions)]
         if not _has_foreign_lines(written, held + [rule.inputs + rule.outputs for rule in rules]):
-            with open_index(folder) as index:
-                put_setting(index, "checksums", [checksum(written.read_bytes())])
+            claim(folder, written.read_bytes())
 
 
 def _with_given(sets: list[SynonymSet], known: list[Pair]) -> list[SynonymSet]:
@@ -159,7 +159,7 @@ def _side_effects(db: sqlite3.Connection, standing: list[Decision], history: lis
     pairs = (pair for one in today.values() if one.made_from is not None for pair in combinations(one.terms, 2))
     for a, b in dict.fromkeys(pairs):
         if in_stored[a].isdisjoint(in_stored[b]):
-            yield caused(Decision("reject", (a,), (b,)))
+            yield caused(Decision("split", (a,), (b,)))
     for one in stored.values():
         if len(one.terms) > 1 and not set.intersection(*sorted((in_today[term] for term in one.terms), key=len)):
             yield caused(Decision("new-set", one.terms))
