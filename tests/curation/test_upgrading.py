@@ -5,6 +5,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,9 @@ def test_a_hand_edit_from_before_the_upgrade_is_kept(tmp_path, edit):
         file.write(edit)
     (kept,) = Project(tmp_path).kept_edits
     assert kept.read_text("utf-8").endswith(edit)
+
+
+def test_several_readers_may_be_the_first_to_open_it(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        projects = list(pool.map(Project, [copy(tmp_path)] * 4))
+    assert [(len(project.history()), project.kept_edits) for project in projects] == [(14, [])] * 4
