@@ -182,6 +182,13 @@ def test_after_an_outage_in_mid_push_a_rollback_opens_the_index(shop):
     assert shop.finds() == [True, False, False]
 
 
+@pytest.mark.parametrize("shop", ["opensearch", "algolia"], indirect=True)
+def test_a_key_that_may_only_read_raises_no_alarm(shop):
+    shop.proxy.fault = lambda call, forward: (403, b"") if re.match(WRITES, call) else forward()
+    with pytest.raises(SynetError, match=r"status 403.*_API_KEY.*\nNothing was changed"):
+        shop.push(["sofa, couch"])
+
+
 @pytest.mark.parametrize("shop", ["solr"], indirect=True)
 def test_solr_gets_its_old_file_back_when_a_reload_fails_with_status_200(shop):
     spoilt = iter([b"a => b => c\n"])

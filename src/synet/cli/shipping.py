@@ -65,7 +65,7 @@ def push(
     as_json: Json = False,
 ) -> None:
     """Put synonyms into a running engine. It shows the change and asks, and undoes it if a step fails."""
-    from synet.engines import Analyzer
+    from synet.engines import Analyzer, summarise_losses
     from synet.shipping import pushing
 
     def confirm(change: "Push") -> bool:
@@ -87,7 +87,8 @@ def push(
             **place,
         )
     if not done.is_needed:
-        note(f"Nothing to change in {done.place}.")
+        for line in (f"Nothing to change in {done.place}.", *summarise_losses(done.losses)):
+            note(line)
     elif done.is_applied:
         probe = " A search for '{}' finds '{}'.".format(*done.probe) if done.probe else ""
         note(f"The rules are live, and read back as they were sent.{probe}")

@@ -11,7 +11,7 @@ from synet.engines.indices import PAGE, InlineIndex, SearchIndex, set_names
 from synet.engines.links import Link, with_ids
 from synet.engines.live import Index, Item, ObjectRules, Record, solr_links, version_of
 from synet.engines.lucene import check_term, fit_links, spell_rule
-from synet.engines.server import Address, EngineError, Server, segment, tolerating
+from synet.engines.server import FORBIDDEN, Address, EngineError, Server, segment, tolerating
 from synet.engines.target import Target
 from synet.formats.entries import MADE_UP
 from synet.formats.structured import dump
@@ -62,7 +62,7 @@ class _WithSet(ObjectRules, _Paging):
 
     def options(self, words: Iterable[str]) -> dict[str, Any]:
         most = RULES
-        with tolerating(401, 403):
+        with tolerating(*FORBIDDEN):
             most = RULES_SINCE_9_5 if version_of(self.server.call("GET", "/")["version"]["number"]) >= (9, 5) else RULES
         return super().options(words) | {"max_rules": most}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import combinations, product
+from itertools import combinations, filterfalse, product
 from typing import Any, NamedTuple
 
 from synet.core.errors import SynetError
@@ -31,7 +31,7 @@ class Export:
 
     def __init__(self, draft: Draft, target: Target) -> None:
         self._draft, self.target = draft, target
-        self.thesaurus, self.analyzer = draft.thesaurus, draft.analyzer
+        self.thesaurus, self.analyzer, self.key = draft.thesaurus, draft.analyzer, draft.key
 
     @property
     def english(self) -> bool:
@@ -45,8 +45,15 @@ class Export:
         draft, target = self._draft, self.target
         if not target.ambiguous:
             return []
-        links, live = plan_links(draft, target.check, target.ambiguous[0]), Inputs(draft.beside, draft.key)
-        return target.fit(draft, [link for link in links if not live.cover(link)] if draft.beside else links)
+        links = plan_links(draft, target.check, target.ambiguous[0])
+        if draft.beside:
+            # A live rule of Solr's does nothing if it is read into other tokens than a query is.
+            read = draft.parser.key if draft.parser else draft.key
+            working = (
+                link for link in draft.beside if all(read(t) == draft.key(t) for t in link.inputs + link.outputs)
+            )
+            links = list(filterfalse(Inputs(working, draft.key).cover, links))
+        return target.fit(draft, links)
 
     @cached_property
     @collecting_seldom()
@@ -69,7 +76,7 @@ class Export:
     @collecting_seldom()
     def held_back(self) -> HeldBack:
         """How many mined pairs work in one direction only, for their own safety or the engine's, or in none."""
-        key, inputs = self._draft.key, Inputs(self.links, self._draft.key).links
+        key, inputs = self.key, Inputs(self.links, self.key).links
         affected = {key(term) for loss in self._draft.losses for term in loss.terms}
         finds = cache(lambda term: {key(other) for link in inputs.get(key(term), ()) for other in link.outputs})
         working = {}

@@ -8,7 +8,7 @@ from typing import Any
 from synet.core.errors import SynetError
 from synet.engines.analysis import Analyzer
 from synet.engines.live import Index, Item, LineRules, Record, with_id
-from synet.engines.server import EngineError, Server, segment, tolerating
+from synet.engines.server import FORBIDDEN, EngineError, Server, segment, tolerating
 from synet.engines.stemming import known_stemmer, snowball_name
 
 FILTER = "synet_search"
@@ -167,12 +167,13 @@ class SearchIndex(Index):
 
     def check_lines(self, lines: list[str]) -> None:
         """Have the engine load rules into a copy of each analyzer, which no search uses."""
-        lenient = self.filters.get(self.filter, {}).get("lenient", False)
+        own = self._definition(self.filter)
+        lenient = own.get("lenient", own.get("updateable", False))
         trial = {"type": "synonym_graph", "synonyms": lines or [NO_RULES], "lenient": lenient}
         for chain in () if self.is_broken else self.chains.values():
             steps = map(self._definition, chain["filter"][: chain["filter"].index(self.filter)])
             copy = {name: chain[name] for name in ("tokenizer", "char_filter") if name in chain}
-            with tolerating(401, 403):
+            with tolerating(*FORBIDDEN):
                 self._tokens(self.path, copy | {"filter": [*steps, trial]}, "a")
 
     def change_filter(self, definition: Record) -> None:
@@ -185,11 +186,17 @@ class SearchIndex(Index):
 
     @contextmanager
     def _closed(self) -> Iterator[None]:
+        may_be_closed = True
         try:
-            self.acknowledged("POST", "/_close")
+            try:
+                self.acknowledged("POST", "/_close")
+            except EngineError as error:
+                may_be_closed = error.status not in FORBIDDEN
+                raise
             yield
         finally:
-            self.open()
+            if may_be_closed:
+                self.open()
 
     def open(self) -> None:
         """Open the index, and wait until it serves searches."""
@@ -201,7 +208,7 @@ class SearchIndex(Index):
                 if last:
                     raise EngineError(f"{error} The index may be CLOSED: send it POST {self.path}/_open.") from None
         self.is_broken = False
-        with tolerating(401, 403):
+        with tolerating(*FORBIDDEN):
             seconds = f"{max(1, int(self.server.address.timeout) - 1)}s"
             self.server.call("GET", f"/_cluster/health{self.path}", wait_for_status="yellow", timeout=seconds)
 

@@ -27,6 +27,9 @@ class Index(ABC):
     format: str
     """The export from which its rules are made."""
 
+    growth = 1
+    """How many bytes the engine may need for each one of the export."""
+
     def __init__(self, server: Server) -> None:
         self.server, self.name = server, server.address.index
         self.place = ""

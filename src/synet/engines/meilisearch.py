@@ -14,7 +14,7 @@ from synet.engines.fitting import cut_to_bytes, expansions, listed
 from synet.engines.links import Link, finds_of
 from synet.engines.live import Item, MapRules, Record, map_of, pairs_of, rooted_link, version_of, with_id
 from synet.engines.plan import Refusal
-from synet.engines.server import Address, Server, segment, tolerating
+from synet.engines.server import FORBIDDEN, Address, Server, segment, tolerating
 from synet.engines.target import Target
 from synet.formats.structured import dump
 from synet.text.words import has_han, without_accents
@@ -100,7 +100,7 @@ class _Index(MapRules):
         self.warnings.append("Meilisearch may index the documents again. Searches go on meanwhile.")
 
     def options(self, words: Iterable[str]) -> dict[str, Any]:
-        with tolerating(401, 403):
+        with tolerating(*FORBIDDEN):
             if version_of(self.server.call("GET", "/version")["pkgVersion"]) < (1, 6):
                 return {"max_bytes": BYTES_BEFORE_1_6}
         return {}

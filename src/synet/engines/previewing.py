@@ -48,7 +48,7 @@ class Previewer:
             raise SynetError(f"{format} is not a search engine's format. Choose one such as solr or meilisearch.")
         self.analyzer = export.analyzer
         links = links_as_written(export.thesaurus) if as_written else export.links
-        self._inputs = Inputs(links, self.analyzer.rule_key)
+        self._inputs = Inputs(links, export.key)
 
     def parts(self, query: str) -> Iterator[Part]:
         """The query as Lucene rewrites it: left to right, the longest input first, and no output read again."""

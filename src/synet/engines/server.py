@@ -15,6 +15,7 @@ from synet.core.errors import SynetError
 from synet.core.files import StrPath
 
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+FORBIDDEN = (401, 403)
 _PASSING = (429, 502, 503, 504)
 """The statuses after which the engines' own clients try again."""
 
@@ -189,7 +190,7 @@ class Server:
         for secret in self._secrets:
             said = said.replace(secret, "…")
         said = " ".join(re.sub(r"<[^<>]*>", " ", said).split())[:400].rstrip(".")
-        remedy = self.address.key_remedy if reply.status in (401, 403) else ""
+        remedy = self.address.key_remedy if reply.status in FORBIDDEN else ""
         remedy += "It redirects: give --url its final address" * (reply.status < 400)
         return f"answered {method} {path} with status {reply.status}{f' ({said})' * bool(said)}. {remedy}".strip()
 

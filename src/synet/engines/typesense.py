@@ -11,7 +11,7 @@ from synet.engines.draft import Draft
 from synet.engines.fitting import listed, with_one_root
 from synet.engines.links import Link, with_ids
 from synet.engines.live import Item, ObjectRules, Record, rooted_link
-from synet.engines.server import Address, Server, segment, tolerating
+from synet.engines.server import FORBIDDEN, Address, Server, segment, tolerating
 from synet.engines.target import Target
 from synet.formats.entries import MADE_UP, squeeze
 from synet.formats.structured import dump
@@ -56,7 +56,7 @@ class _Collection(ObjectRules):
     def __init__(self, address: Address) -> None:
         super().__init__(Server(address, lambda key: {"X-TYPESENSE-API-KEY": key}))
         alias = None
-        with tolerating(401, 403):
+        with tolerating(*FORBIDDEN):
             alias = self.server.find(f"/aliases/{segment(self.name)}")
         self.path = f"/collections/{segment(alias['collection_name'] if alias else self.name)}"
         self.schema = self.server.find(self.path)

@@ -10,7 +10,7 @@ from synet.core.errors import SynetError
 from synet.core.files import StrPath, check_output, write_atomically
 from synet.core.progress import bar
 from synet.engines.live import Index, Record
-from synet.engines.server import EngineError, tolerating
+from synet.engines.server import EngineError
 from synet.engines.table import connected
 from synet.formats.sheets import delimited
 from synet.shipping.history import History
@@ -61,16 +61,17 @@ def pull(
             warnings.append(f"The rules were not read. {error}")
         else:
             rules, known = _write_rules(live, History(live, history), files)
-        logs: dict[str, Path] | None = None
-        with tolerating(401, 402, 403, 404):
-            logs = {name: files.write(f"{name}.jsonl", map(_line, rows)) for name, rows in live.logs().items()}
+        logs: dict[str, Path] = {}
+        try:
+            logs |= {name: files.write(f"{name}.jsonl", map(_line, rows)) for name, rows in live.logs().items()}
             if counts := {query: count for query, count in live.queries().items() if query.strip()}:
                 table = delimited([("query", "count"), *sorted(counts.items(), key=lambda row: (-row[1], row[0]))])
                 logs["queries"] = files.write("queries.csv", [table], len(counts))
-        if not logs:
-            warnings.append("The engine gave no queries: it logs none, or the key may not read them.")
+        except EngineError as error:
+            warnings.append(f"The queries were not read. {error}")
+        else:
+            warnings += ["The engine has logged no queries. If your site logs them, give those to mine."] * (not logs)
     files.finish()
-    logs = logs or {}
     queries = logs.get("queries") or logs.get("ubi_queries")
     return Pull(documents, rules, known, queries, logs.get("ubi_events"), files.counts, tuple(warnings))
 

@@ -14,9 +14,10 @@ from synet.core.errors import SynetError
 from synet.core.files import StrPath
 from synet.engines import Analyzer, Loss, prepare
 from synet.engines.live import Index, Item
-from synet.engines.server import EngineError, tolerating
+from synet.engines.server import FORBIDDEN, EngineError, tolerating
 from synet.engines.table import connected
 from synet.formats.entries import entries_of, terms_of
+from synet.records import Thesaurus
 from synet.shipping.exporting import weights_of
 from synet.shipping.history import Copy, History
 from synet.shipping.opening import read_source
@@ -72,23 +73,17 @@ def push(
         before = live.read()
         theirs, ours_before = live.split(before, copies.pushed())
         taken, theirs = (theirs, []) if replace_all else ([], theirs)
-        terms = (term for entry in entries_of(thesaurus) for term in terms_of(entry))
-        options = live.options(word for term in terms for word in Analyzer().words(term))
-        given = {"analyzer": analyzer, "max_rules": max_rules, "max_bytes": max_bytes}
-        options |= {name: value for name, value in given.items() if value}
-        if "max_rules" in options:
-            options["max_rules"] -= len(theirs)
-        if "max_bytes" in options:
-            options["max_bytes"] -= len(live.file(theirs)[1].encode(errors="replace"))
+        options = _options(live, thesaurus, theirs, analyzer=analyzer, max_rules=max_rules, max_bytes=max_bytes)
         beside = live.links(theirs + live.elsewhere)
         export = prepare(thesaurus, live.format, weights=weights_of(source), beside=beside, **options)
         ours = _without(live.items(export.content, export.links), theirs)
         change = replace(_change(live, before, theirs, ours), losses=tuple(export.losses))
-        if not change.is_needed or not (confirm or bool)(change):
+        if not change.is_needed or not (confirm is None or confirm(change)):
             return change
-        copy = Copy(before, ours_before, ours, taken)
+        copy, after = Copy(before, ours_before, ours, taken), live.join(theirs, ours)
+        _check(live, before, after)
         path = copies.keep(copy)
-        probe = _apply(live, before, live.join(theirs, ours), _without(ours, ours_before), path, path.unlink)
+        probe = _apply(live, before, after, _without(ours, ours_before), path, path.unlink)
         copies.keep(replace(copy, is_done=True), path)
         return replace(change, is_applied=True, probe=probe, copy=path)
 
@@ -113,8 +108,9 @@ def roll_back(
         change = _change(live, before, theirs, copy.ours_before)
         if not change.is_needed:
             path.unlink()
-        elif (confirm or bool)(change):
-            probe = _apply(live, before, live.join(theirs, copy.ours_before), copy.ours_before, path, lambda: None)
+        elif confirm is None or confirm(change):
+            _check(live, before, after := live.join(theirs, copy.ours_before))
+            probe = _apply(live, before, after, copy.ours_before, path, lambda: None)
             path.unlink()
             return replace(change, is_applied=True, probe=probe)
         return change
@@ -134,6 +130,19 @@ def _session(
         copies.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(copies.folder / ".lock"):
             yield live, copies
+
+
+def _options(live: Index, thesaurus: Thesaurus, theirs: list[Item], **given: Any) -> dict[str, Any]:
+    """The export's options: the user's or else the engine's, with the room that the other rules leave."""
+    words = Analyzer().words
+    options = live.options(word for entry in entries_of(thesaurus) for term in terms_of(entry) for word in words(term))
+    options |= {name: value for name, value in given.items() if value}
+    if "max_rules" in options:
+        options["max_rules"] -= len(theirs)
+    if "max_bytes" in options:
+        used = len(live.file(theirs)[1].encode(errors="replace"))
+        options["max_bytes"] = (options["max_bytes"] - used) // live.growth
+    return options
 
 
 def _spelt(items: list[Item]) -> list[str]:
@@ -164,35 +173,42 @@ def _holds(live: Index, items: list[Item]) -> bool:
     return found == wanted
 
 
-def _apply(
-    live: Index, before: list[Item], after: list[Item], new: list[Item], copy: Path, forget: Callable[[], None]
-) -> tuple[str, str] | None:
-    """Write the rules, read them back and try one. `forget` is called if the old rules are then still the live ones."""
+def _check(live: Index, before: list[Item], after: list[Item]) -> None:
     try:
         live.check(after)
         # No engine checks a version on a write, so this look is all that guards another's change.
         if not _holds(live, before):
             raise EngineError(f"Someone has just changed {live.place}.")
-    except BaseException as error:
-        forget()
-        raise EngineError(f"{error} Nothing was changed.") if isinstance(error, EngineError) else error from None
+    except EngineError as error:
+        raise EngineError(f"{error} Nothing was changed.") from None
+
+
+def _write(live: Index, items: list[Item]) -> None:
+    live.write(items)
+    if not _holds(live, items):
+        raise live.server.error("gave back other rules than it was sent")
+
+
+def _apply(
+    live: Index, before: list[Item], after: list[Item], new: list[Item], copy: Path, forget: Callable[[], None]
+) -> tuple[str, str] | None:
+    """Write the rules, read them back and try one. `forget` is called if this fails and the old rules are live."""
     with _interrupting_once():
         try:
-            live.write(after)
-            if not _holds(live, after):
-                raise live.server.error("gave back other rules than it was sent")
+            _write(live, after)
             return _probe(live, new)
         except BaseException as error:
             cause = str(error) if isinstance(error, SynetError) else f"The push was cut short ({type(error).__name__})."
             try:
-                live.write(before)
-                if not _holds(live, before):
-                    raise live.server.error("gave back other rules than it was sent")
+                was_forbidden = isinstance(error, EngineError) and error.status in FORBIDDEN and _holds(live, before)
+                if not was_forbidden:
+                    _write(live, before)
             except SynetError as second:
                 remedy = f"They are in {copy}. When the engine is well, run the command again with --rollback."
                 raise EngineError(f"{cause}\nThe old rules could NOT be put back. {second} {remedy}") from None
             forget()
-            raise EngineError(f"{cause}\nThe old rules are back in place.") from None
+            outcome = "Nothing was changed" if was_forbidden else "The old rules are back in place"
+            raise EngineError(f"{cause}\n{outcome}.") from None
 
 
 def _probe(live: Index, new: list[Item]) -> tuple[str, str] | None:
@@ -202,7 +218,7 @@ def _probe(live: Index, new: list[Item]) -> tuple[str, str] | None:
     missed = []
     for query, term in islice((pair for pair in pairs if set(key(pair[0])).isdisjoint(key(pair[1]))), _PROBES):
         found = None
-        with tolerating(401, 403):  # a key that may change settings need not be one that may search
+        with tolerating(*FORBIDDEN):  # a key that may change settings need not be one that may search
             found = live.finds(query, term)
         if found:
             return query, term

@@ -10,7 +10,7 @@ from synet.core.errors import SynetError
 from synet.engines.analysis import LUCENE_STOP_WORDS, Analyzer, parse_stop_words
 from synet.engines.links import Link
 from synet.engines.live import Index, Item, LineRules, MapRules, Record, live_link, map_of, pairs_of, with_id
-from synet.engines.server import Address, Server, segment, tolerating
+from synet.engines.server import FORBIDDEN, Address, Server, segment, tolerating
 from synet.engines.solr.rules import CLOUD_BYTES
 from synet.engines.stemming import snowball_name
 from synet.formats.solr import split_rule, term_in
@@ -65,7 +65,7 @@ class _Collection(Index):
     def choose_rules(self) -> tuple[str, _Use]:
         """The file or resource that the fields' searches use. A default schema has many types that no field does."""
         self.fields = {field["name"]: field["type"] for field in self.schema["fields"]}
-        with tolerating(401, 403, 404):
+        with tolerating(*FORBIDDEN, 404):
             indexed = self.server.call("GET", f"{self.path}/admin/luke", numTerms=0).get("fields", {})
             self.fields = {name: field.get("type") for name, field in indexed.items()} | self.fields
         types = {own["name"]: own for own in self.schema["fieldTypes"]}
@@ -124,9 +124,7 @@ class _Collection(Index):
         is_standard = "standard" in self.use.filter.get("tokenizerFactory", "").lower()
         parser = Analyzer(tokenizer="standard" if is_standard else "whitespace", fold_case=folds)
         options = {"analyzer": analyzer, "parser": parser, "boosts": "delimitedboost" in after}
-        return options | ({"max_bytes": self.room} if self.cloud else {})
-
-    room = CLOUD_BYTES
+        return options | ({"max_bytes": CLOUD_BYTES} if self.cloud else {})
 
     def ignores_case(self) -> bool:
         return str(self.use.filter.get("ignoreCase")).lower() == "true"
@@ -196,6 +194,7 @@ class _WithFile(LineRules, _Collection):
         super().locate()
         self.place = f"the file {self.resource} of '{self.name}'"
         self.expands = str(self.use.filter.get("expand", True)).lower() == "true"
+        self.growth = 1 if self.expands else 3
         if self.use.filter.get("format", "solr") != "solr":
             raise SynetError(f"The rules of '{self.name}' are not in Solr's format. Change the filter to it.")
         if not self.cloud:
@@ -218,7 +217,7 @@ class _WithResource(MapRules, _Collection):
     """A key is replaced by its values, so each lists itself."""
 
     # ZooKeeper holds the map as indented JSON, in which a rule's terms are repeated for each of its inputs.
-    room = CLOUD_BYTES // 8
+    growth = 8
 
     def locate(self) -> None:
         super().locate()
