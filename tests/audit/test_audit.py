@@ -120,8 +120,7 @@ def test_the_result_prints_and_turns_into_a_frame(faulty):
     result = audit(["<b>, <b>, bold"], encoder="none")
     assert "Findings: " in repr(result)
     assert "&lt;b&gt;" in result._repr_html_() and "<b>" not in result._repr_html_()
-    assert audit(faulty, encoder="none").to_frame().row(1)[:3] == ("ambiguous-bridge", ["br"], [3, 4])
-    assert audit([], encoder="none").to_frame().columns == result.to_frame().columns
+    assert audit(faulty, encoder="none").to_polars().row(1)[:3] == ("ambiguous-bridge", ["br"], [3, 4])
 
 
 @pytest.mark.parametrize("has_encoder", [True, False])

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from html import escape
-from typing import TYPE_CHECKING, Any
 
 from synet.auditing.findings import KINDS, Finding
 from synet.auditing.repair import changes_for, tidy_lines
 from synet.core.errors import SynetError
 from synet.core.files import StrPath, check_output, suffix, write_atomically
 from synet.core.progress import note
+from synet.core.tabular import Row, Tabular
 from synet.core.terminal import printable
 from synet.engines import FORMATS, Loss, write_thesaurus
 from synet.engines.writing import is_ours
@@ -20,14 +19,9 @@ from synet.formats.patching import Change, changed, patch_sheets, patch_text
 from synet.formats.sheets import write_sheets
 from synet.records import Thesaurus
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_SHOWN = 20
-
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Tabular):
     """An audit's findings, worst first."""
 
     findings: list[Finding]
@@ -58,22 +52,12 @@ class Audit:
     def __repr__(self) -> str:
         return printable("\n".join(self.summary()))
 
-    def _repr_html_(self) -> str:
-        rows = (
-            [each.severity, each.kind, ", ".join(map(str, each.lines[:8])), f"{each.message} {each.remedy}"]
-            for each in self.findings[:_SHOWN]
-        )
-        cell = '<td style="text-align: left" class="tex2jax_ignore mathjax_ignore">{}</td>'
-        table = "".join(f"<tr>{''.join(cell.format(escape(text)) for text in row)}</tr>" for row in rows)
-        return f"<pre>{escape(repr(self))}</pre><table>{table}</table>"
-
-    def to_frame(self) -> "pl.DataFrame":
+    def rows(self) -> list[Row]:
         """A row for each finding, with the fields that `synet audit --json` prints."""
-        import polars as pl
+        return [finding.as_json() for finding in self.findings]
 
-        schema: dict[str, Any] = {"kind": str, "terms": pl.List(str), "lines": pl.List(int), "message": str}
-        schema |= {"severity": str, "remedy": str, "searches": int}
-        return pl.DataFrame([finding.as_json() for finding in self], schema=schema)
+    def caption(self) -> str:
+        return self.summary()[0]
 
     def repaired(self) -> Thesaurus:
         """The synonyms, with the findings mended that have one clear remedy."""

@@ -84,7 +84,9 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
             raise InputError(reading.source, f"{problem}. Say which with --header or --no-header.", body[0].line)
         return Layout(_roles_by_content(cells, body, reading), "term", body)
     if set(map(plain_name, names)) >= _REVIEW_SHEET:
-        problem = "this is a review sheet, whose pairs wait for decisions. Take it into its project with synet decide."
+        problem = (
+            "this is a review sheet, not a list of synonyms. Take it in with: synet decide PROJECT read-sheet FILE"
+        )
         raise InputError(reading.source, problem, rows[place].line)
     roles = _roles_by_name(names, cells, reading, rows[place].line)
     terms = [n for n, role in enumerate(roles[: len(names)]) if role in TERM_ROLES]
