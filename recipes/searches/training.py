@@ -13,11 +13,12 @@ from synet.models import SHIPPED, Manifest, Model, Trees
 from synet.records import THRESHOLD
 from synet.sources.choosing import Proposal, columns_of
 
+Labels = dict[tuple[str, frozenset[str]], bool]
 FOLDS = 5
-SETTINGS = {"rounds": 300, "num_leaves": 8, "min_data_in_leaf": 15, "feature_fraction": 0.5, "lambda_l2": 5}
+SETTINGS = {"rounds": 700, "num_leaves": 12, "min_data_in_leaf": 15, "feature_fraction": 0.5, "lambda_l2": 5}
 
 
-def read_labels(name: str) -> dict[tuple[str, frozenset[str]], bool]:
+def read_labels(name: str) -> Labels:
     """Whether, in a corpus, someone who searches for one of two terms wants the other."""
     with Path(__file__).with_name(f"{name}.tsv").open(encoding="utf-8") as stream:
         rows = csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -32,13 +33,14 @@ def train(
     falling: Sequence[str],
     rule: str,
     optional: Sequence[Sequence[str]] = (),
+    inferred: Labels | None = None,
 ) -> dict[str, float]:
     """Fit and ship a model, and return its figures in cross-validation beside those of the one feature `rule`.
 
     A probability may only rise with the features in `rising`. Each group in `optional` may be unknown at run time, so
-    the examples are learned without it too.
+    the examples are learned without it too. `inferred` are labels that follow from those in the file.
     """
-    known = read_labels(name)
+    known = read_labels(name) | (inferred or {})
     labelled = [
         (corpus, one, label)
         for corpus, some in proposals.items()
@@ -77,7 +79,7 @@ def train(
         figures[f"precision_{corpus}"] = labels[accepted & (corpora == corpus)].mean()
         figures[f"recall_{corpus}"] = accepted[labels & (corpora == corpus)].mean()
     figures = {name: round(float(value), 3) for name, value in figures.items()}
-    data = [f"model-labelled pairs of terms in {corpus}" for corpus in sorted({corpus for corpus, _ in known})]
+    data = [f"model-labelled pairs of terms in {corpus}" for corpus in sorted({corpus for corpus, _ in read_labels(name)})]
     manifest = Manifest(language="en", data=data, figures=figures)
     Model(manifest, fit(np.ones(len(labels), bool))).save(SHIPPED / name)
     return figures

@@ -15,6 +15,8 @@ from synet.core.memory import return_free_memory
 from synet.core.progress import note
 
 _PACKAGE = Path(__file__).parent.parent
+_LONG = 2.0
+"""Seconds."""
 
 
 @cache
@@ -50,7 +52,9 @@ class Stages:
         if not self.are_whole({name: key}):
             self.clear(*feeds, name)
             folder.mkdir(parents=True)
-            return_free_memory()
+            # That takes a moment, and only a long stage leaves much behind.
+            if max([*self.seconds.values()][-1:], default=0) >= _LONG:
+                return_free_memory()
             with self.timed(name, title):
                 build(folder)
             # The key is written last: a stage that was cut short has none, and runs again.

@@ -1,5 +1,6 @@
 """The words that the documents and the queries have, as they are written."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -39,6 +40,17 @@ class Stock:
         kept = (first > 0) & (second > 0) & (counts > len(text) // _TOKENS_A_MENTION)
         for a, b, count in zip(first[kept].tolist(), second[kept].tolist(), counts[kept].tolist(), strict=True):
             yield f"{words[a]} {words[b]}", count
+
+    @cached_property
+    def _trigrams(self) -> Counter[str]:
+        words = (f" {word} " for word in {*self.words, *(word for word, n in self.typed.items() if n > 2)})
+        return Counter(word[at : at + 3] for word in words for at in range(len(word) - 2))
+
+    def strangeness(self, word: str) -> float:
+        """How rare its rarest three letters are among the words. A slip often makes what nobody could say."""
+        spaced = f" {word} "
+        rarest = min(self._trigrams[spaced[at : at + 3]] for at in range(len(word)))
+        return -math.log(rarest / max(len(self.words), 1) + 1e-4)
 
     def count(self, term: str) -> int:
         """How often the documents have a word, or two side by side."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from synet.core.threads import thread_count
 from synet.records import Pair
@@ -33,6 +33,7 @@ _SOUNDS = [
         ("[cq]", "k"),
         ("x", "ks"),
         ("d?g(?=[eiy])", "j"),
+        ("(?<=[aeiour])tt?(?=[aeiouy]|le)", "d"),
         ("(?<=...)e(?=s?$)", ""),
         ("[aeiouy]+", "a"),
         (r"(.)\1+", r"\1"),
@@ -217,6 +218,12 @@ def _best(typed: str, near: Sequence[str], slots: Slots, language: Language, sea
         "edit_share": OSA.distance(word, other) / len(other),
         "sound_edits": OSA.distance(_sound(word), _sound(other)),
         "length": len(word),
+        "longer": len(word) - len(other),
+        "same_letters": float(set(word) == set(other)),
+        "same_end": Postfix.similarity(word, other),
+        "stranger": stock.strangeness(word) - stock.strangeness(other),
+        "two_words": any(stock.count(word[:at]) and stock.count(word[at:]) for at in range(3, len(word) - 2)),
+        "rivals": len(rivals),
         "same_start": Prefix.similarity(word, other),
         "is_phrase": float(" " in typed),
         "words_added": meant.count(" ") - typed.count(" "),

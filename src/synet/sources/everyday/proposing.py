@@ -72,7 +72,8 @@ class Ground:
 
 def propose_pairs(ground: Ground) -> dict[tuple[str, str], Origin]:
     """Each pair once, under the first origin that has it. The documents have one of its terms at least."""
-    listed: dict[tuple[str, str], Origin] = dict.fromkeys(ground.listing.pairs(), "thesaurus")
+    words = {*ground.material.corpus.keys, *(ground.searches.stock.typed if ground.searches else ())}
+    listed = dict.fromkeys(ground.listing.pairs(words))
     mentions = ground.mentions(chain.from_iterable([*listed, *ground.material.candidates]))
     least = _USUAL + len(ground.material.corpus.tokens) // _TOKENS_A_MENTION
 

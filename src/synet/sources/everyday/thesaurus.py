@@ -2,7 +2,7 @@
 
 import lzma
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -15,6 +15,8 @@ class Member(NamedTuple):
     """Of the term's uses in general English, those that have this group's sense."""
     count: int
     """Its uses in a tagged sample of general English."""
+    start: str
+    """Its first word."""
 
 
 class Group(NamedTuple):
@@ -36,8 +38,10 @@ class Listing:
             for member in group.members:
                 self._senses[member.term][number] = member
 
-    def pairs(self) -> Iterator[tuple[str, str]]:
-        return (pair for group in self._groups for pair in combinations((one.term for one in group.members), 2))
+    def pairs(self, words: Container[str]) -> Iterator[tuple[str, str]]:
+        """The pairs of terms that begin with one of these words, or with its singular."""
+        for group in self._groups:
+            yield from combinations((one.term for one in group.members if one.start in words or f"{one.start}s" in words), 2)
 
     def features(self, first: str, second: str) -> dict[str, float]:
         """What it says of two terms in their dictionary forms. `first_share` and `second_share` tell them apart."""
@@ -72,4 +76,4 @@ def listing_of(language: str | None) -> Listing:
 
 def _member(cell: str) -> Member:
     term, share, count = cell.split("|")
-    return Member(term, float(share), int(count))
+    return Member(term, float(share), int(count), term.replace("-", " ").partition(" ")[0].lower())
