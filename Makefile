@@ -1,9 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint reference
 
 demo: .venv/core
+	$(BIN)/synet mine examples/shop/catalogue.jsonl --queries examples/shop/searches.csv -o demo-shop
+	@echo
+	cat demo-shop/synonyms.txt
+	@echo
 	$(BIN)/synet mine examples/corpus --known examples/known.txt -o demo
 	@echo
 	$(BIN)/synet lookup demo ATM
@@ -12,6 +16,9 @@ demo: .venv/core
 	@echo
 	cat demo/synonyms.txt
 
+reference: .venv/dev
+	$(BIN)/python docs/reference.py > docs/api.md
+
 test: .venv/dev
 	$(BIN)/pytest
 
@@ -19,6 +26,7 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

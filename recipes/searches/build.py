@@ -71,7 +71,12 @@ def build_misspellings(finders: dict[str, Finder]) -> dict[str, float]:
     proposals = {name: misspelling_proposals(finder) for name, finder in finders.items()}
     whole, known = finders["homedepot"].searches, read_labels("misspellings")
     rights = {pair for (_, pair), is_right in known.items() if is_right}
-    fixes = {fix for one in proposals["homedepot"] if frozenset((one.left, one.right)) in rights for fix in changes(one, whole)}
+    fixes = {
+        fix
+        for one in proposals["homedepot"]
+        if frozenset((one.left, one.right)) in rights
+        for fix in changes(one, whole)
+    }
     judged = {one.left for one in proposals["homedepot"] if ("homedepot", frozenset((one.left, one.right))) in known}
     inferred = {}
     for name in CUTS:

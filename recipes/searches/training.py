@@ -79,7 +79,9 @@ def train(
         figures[f"precision_{corpus}"] = labels[accepted & (corpora == corpus)].mean()
         figures[f"recall_{corpus}"] = accepted[labels & (corpora == corpus)].mean()
     figures = {name: round(float(value), 3) for name, value in figures.items()}
-    data = [f"model-labelled pairs of terms in {corpus}" for corpus in sorted({corpus for corpus, _ in read_labels(name)})]
+    data = [
+        f"model-labelled pairs of terms in {corpus}" for corpus in sorted({corpus for corpus, _ in read_labels(name)})
+    ]
     manifest = Manifest(language="en", data=data, figures=figures)
     Model(manifest, fit(np.ones(len(labels), bool))).save(SHIPPED / name)
     return figures

@@ -87,3 +87,29 @@ def test_the_command(cli, tmp_path):
     printed = cli("impact", *arguments, stdin="settee\nremote\n").stdout
     assert "1 of the 1 empty queries now find something" in printed
     assert "FLOODED by 'item' (line 3)" in printed
+
+
+def test_the_index_uses_the_analyzer_that_it_is_given():
+    documents = [{"id": "a", "text": "The node.js runtime"}, {"id": "b", "text": "A node of js, version 3"}]
+    assert counts(measure_impact([], documents, ["node", "3.5"])) == {"node": (1, 1), "3.5": (0, 0)}
+    stopped = Analyzer(stop_words=frozenset(["the", "of"]))
+    assert counts(measure_impact([], documents, ["the node"], analyzer=stopped)) == {"the node": (1, 1)}
+
+
+def test_a_query_that_got_worse_names_the_rule():
+    rules = ["green, verdant", "sofa => settee"]
+    (query,) = measure_impact(rules, DOCUMENTS, ["green sofa", "green"]).worse
+    assert (query.lost, query.harm.rule, query.harm.line) == (1, "sofa => settee", 2)
+    (query,) = measure_impact([], DOCUMENTS, ["settee"], before=["settee, sofa"]).worse
+    assert query.harm.rule.startswith("no longer settee =>")
+
+
+def test_the_command_fails_a_build_past_a_limit(cli, tmp_path):
+    (tmp_path / "documents.jsonl").write_text("\n".join(map(json.dumps, DOCUMENTS)))
+    (tmp_path / "synonyms.txt").write_text("sofa => settee\n")
+    (tmp_path / "log.tsv").write_text("sofa\t10\ncatalogue\t90\n")
+    arguments = [tmp_path / "synonyms.txt", "--corpus", tmp_path / "documents.jsonl", "--queries", tmp_path / "log.tsv"]
+    cli("impact", *arguments, "--max-worse", 10)
+    assert "10.00% of the searches got worse" in cli("impact", *arguments, "--max-worse", 5, status=1).stdout
+    baseline = ["--baseline", tmp_path / "known", "--update-baseline"]
+    assert "Passed" in cli("impact", *arguments, "--max-worse", 5, *baseline, "--markdown").stdout

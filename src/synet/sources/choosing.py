@@ -9,6 +9,7 @@ from scipy.special import expit
 from synet.models import shipped
 from synet.records import THRESHOLD, Kind, Origin, Pair
 from synet.search.trials import Searches, Trial
+from synet.text.languages import Language
 
 FLOOR = 0.25
 """A pair that is less likely than this is not worth a curator's time, and is not kept."""
@@ -54,6 +55,11 @@ def weigh(proposals: Sequence[Proposal], model: str) -> list[Pair]:
     """The proposals that are worth keeping, as pairs."""
     weighed = zip(proposals, probabilities(proposals, model), strict=True)
     return [proposal.as_pair(probability) for proposal, probability in weighed if probability >= FLOOR]
+
+
+def speaks(model: str, language: Language) -> bool:
+    """Whether a shipped model learned from this language."""
+    return shipped(model).manifest.language == language.code
 
 
 def doubted(pair: Pair, doubt: str) -> Pair:

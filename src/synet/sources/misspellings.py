@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA, Postfix, Prefix
 from synet.core.threads import thread_count
 from synet.records import Pair
 from synet.search.trials import Searches, Use
-from synet.sources.choosing import Proposal, choose, weigh
+from synet.sources.choosing import Proposal, choose, speaks, weigh
 from synet.sources.fitting import Slots
 from synet.sources.protocol import Material
 from synet.text.languages import Language
@@ -129,7 +129,9 @@ def _is_letters(term: str) -> bool:
 
 
 def _is_everyday(word: str, language: Language) -> bool:
-    return word in language.function_words or language.parts_of_speech(word) != UNKNOWN
+    """In a language that the model has not learned, any word of the dictionary is left alone."""
+    is_listed = language.parts_of_speech(word) != UNKNOWN or word in language.function_words
+    return is_listed or (not speaks("misspellings", language) and language.is_word(word))
 
 
 @lru_cache(maxsize=1 << 18)

@@ -34,7 +34,7 @@ def find_everyday(material: Material) -> list[Pair]:
 
 def _directions(proposal: Proposal, probability: float, ground: Ground) -> Iterator[Pair]:
     pair, features = proposal.as_pair(probability), proposal.features
-    if ground.encoder is None or ground.language.code != "en":
+    if not ground.can_judge:
         pair = doubted(pair, "the model that weighs such pairs needs English and its encoder")
     back = replace(pair, left=pair.right, right=pair.left)
     shares = (features["second_share"], features["first_share"]) if features["listed"] else (1, 1)

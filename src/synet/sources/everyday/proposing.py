@@ -10,6 +10,7 @@ import numpy as np
 from synet.encoder import Encoder
 from synet.records import Origin
 from synet.search.trials import Searches
+from synet.sources.choosing import speaks
 from synet.sources.everyday.behaviour import Behaviour
 from synet.sources.everyday.thesaurus import Listing, listing_of
 from synet.sources.fitting import Slots
@@ -51,6 +52,11 @@ class Ground:
         listing = listing_of(language.code if material.uses_thesaurus else None)
         return cls(material, language, material.searches, material.space, material.encoder(language), listing)
 
+    @property
+    def can_judge(self) -> bool:
+        """If not, only the pairs from lists, clicks and sessions are tried, and all wait for review."""
+        return self.encoder is not None and speaks("everyday", self.language)
+
     @cached_property
     def behaviour(self) -> Behaviour | None:
         log = self.searches and self.searches.log
@@ -85,8 +91,8 @@ def propose_pairs(ground: Ground) -> dict[tuple[str, str], Origin]:
         "candidates": (pair for pair in ground.material.candidates if any(map(mentions.get, pair))),
         "thesaurus": filter(is_in_use, listed),
         "clicks": _from_behaviour(ground),
-        "queries": _from_queries(ground),
-        "catalogue": _from_ranker(ground),
+        "queries": _from_queries(ground) if ground.can_judge else (),
+        "catalogue": _from_ranker(ground) if ground.can_judge else (),
     }
     same = ground.searches.key if ground.searches else ground.lemma
     seen = {frozenset(map(same, (p.left, p.right))) for p in ground.material.found if p.status == "accepted"}

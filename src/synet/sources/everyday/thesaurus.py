@@ -41,7 +41,9 @@ class Listing:
     def pairs(self, words: Container[str]) -> Iterator[tuple[str, str]]:
         """The pairs of terms that begin with one of these words, or with its singular."""
         for group in self._groups:
-            yield from combinations((one.term for one in group.members if one.start in words or f"{one.start}s" in words), 2)
+            yield from combinations(
+                (one.term for one in group.members if one.start in words or f"{one.start}s" in words), 2
+            )
 
     def features(self, first: str, second: str) -> dict[str, float]:
         """What it says of two terms in their dictionary forms. `first_share` and `second_share` tell them apart."""

@@ -11,7 +11,7 @@ from synet.sources.measures.units import SCALES, UNITS, Unit
 _UNIT_OF = {re.sub(r"[. ]", "", spelling): unit for unit in UNITS for spelling in unit.spellings}
 _SPELLINGS = sorted((spelling for unit in UNITS for spelling in unit.spellings), key=len, reverse=True)
 _UNIT = "|".join(r"\.?[ -]?".join(map(re.escape, re.split(r"\.? ", spelling))) for spelling in _SPELLINGS)
-_NUMBER = r"\d{1,3}[- ]\d{1,2}/\d{1,2}|\d{1,2}/\d{1,2}|\d{1,3}(?:,\d{3})+|\d{0,5}\.\d{1,4}|\d{1,6}"
+_NUMBER = r"\d{1,3}[- ]\d{1,2}/\d{1,2}|\d{1,2}/\d{1,2}|\d{1,3}(?:,\d{3})+|\d{0,5}\.\d{1,4}|\d{1,4},\d{1,2}|\d{1,6}"
 _ENDS = r"(?:(?![^\W\d_])|(?<=\W)|(?=x ?\.?\d))"
 _SIDE = re.compile(rf"({_NUMBER})(?:[ -]?({_UNIT}){_ENDS}(?:(?<=[a-z])\.)?)?", re.IGNORECASE)
 _TIMES = re.compile(
@@ -69,7 +69,7 @@ def is_measure(term: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _side(number: str, unit: str | None) -> Side:
     try:
-        value = sum(map(Fraction, re.split("[- ]", number.replace(",", ""))), Fraction())
+        value = sum(map(Fraction, re.split("[- ]", re.sub(r",(?=\d{3})", "", number).replace(",", "."))), Fraction())
     except ZeroDivisionError:
         value = Fraction()
     return Side(value, _UNIT_OF.get(re.sub(r"[. -]", "", unit.lower())) if unit else None)
