@@ -1,4 +1,4 @@
-"""Rebuild the audit's model: `python -m recipes.audit.build`. It needs PyTorch, the shared data and WordNet."""
+"""The audit's two networks."""
 
 import itertools
 import random
@@ -8,19 +8,21 @@ from collections import Counter
 import numpy as np
 import torch
 
-from recipes.audit.faults import RUNS, antonyms, bridged, groups, merge, synsets, unrelated
+from recipes import corpora
+from recipes.audit.faults import antonyms, bridged, groups, merge, synsets, unrelated
 from synet.auditing.model import (
-    MODEL_FILE,
     OPPOSITE,
     OTHER,
     SAME,
+    SPELLING,
     Judge,
     TermVectors,
     affix_change,
     pair_features,
     spelling_features,
 )
-from synet.encoder import default_encoder
+from synet.core.progress import note
+from synet.models import SHIPPED, Manifest, Model
 
 AXES, AXES_SCALE, TOPICS = 256, 20, 16
 chance = random.Random(0)
@@ -113,10 +115,10 @@ def layers(name, model):
 
 
 def train_pairs(examples, vectors):
-    changes = Counter(
-        affix_change(a.lower(), b.lower()) for (a, b), kind, weight in examples if kind == OPPOSITE and weight > 1
-    )
+    changes = Counter(affix_change(a, b) for (a, b), kind, weight in examples if kind == OPPOSITE and weight > 1)
     affixes = [change for change, count in changes.most_common() if change and count >= 3]
+    # WordNet's own antonyms are few, and each affix has fewer still: they come twice in an epoch.
+    examples = examples + [example for example in examples if example[2] > 1]
     chance.shuffle(examples)
     matrix, batches = torch.from_numpy(vectors.matrix), []
     for start in range(0, len(examples), 512):
@@ -184,24 +186,54 @@ def main():
     held -= set(other_words[1::3]) | set(other_words[2::3])
     examples = pair_examples([terms for terms in sets if terms not in held], allowed)
     terms = [term for pair, _, _ in examples for term in pair] + [term for some in sets + entities for term in some]
-    vectors = TermVectors.encode(terms, default_encoder("en", cache=RUNS / "encoder"))
+    vectors = TermVectors.encode(terms, corpora.encoder("en"))
     weights = train_pairs(examples, vectors)
     clean = sorted(held) + entities[1::2]
     # Entities that share a name are few, so all of them serve, each with several partners.
     draws = (pair for seed in range(3) for some in (sorted(held), entities) for pair in bridged(some, seed))
     merged = [*dict.fromkeys(tuple(sorted(pair)) for pair in draws), *unrelated(clean, 2000)]
     weights |= train_splits(clean, merged, Judge(vectors, weights))
-    np.savez_compressed(MODEL_FILE, **weights)
-    print(
-        Counter(kind for _, kind, _ in examples),
-        f"{len(clean)} clean, {len(merged)} merged; {MODEL_FILE.stat().st_size:,} bytes",
+    note(f"{len(examples):,} pairs, {len(clean):,} clean sets and {len(merged):,} merged ones")
+    data = ["WordNet 3.0's synsets and antonyms (of the nouns, train)", "Wikidata's aliases (train)"]
+    manifest = Manifest(
+        architecture="networks", language="en", features=list(SPELLING), data=data, figures=score(weights)
     )
+    Model(manifest.with_encoder(corpora.encoder("en")), weights=weights).save(SHIPPED / "audit")
+
+
+def planted(split):
+    """For each network, WordNet's faulty cases and its clean ones: pairs of terms, and sets."""
+    named = groups("wordnet", split)
+    sets = list(named.values())
+    # Training saw the antonyms of verbs and adjectives, some of which are spelt as these nouns are.
+    seen = {(a, b) for concept in synsets() if not concept.endswith("n") for a, b, _ in antonyms(concept)}
+    opposed = sorted({(a, b) for concept in named for a, b, _ in antonyms(concept)} - seen)
+    return {
+        "antonyms": (opposed, [terms[:2] for terms in sets]),
+        "mixed senses": ([merge(*pair) for pair in bridged(sets)], [terms for terms in sets if len(terms) > 2]),
+    }
+
+
+def suspicions(cases, weights):
+    """What the networks make of `planted`: the higher, the likelier a fault."""
+    terms = [term for sides in cases.values() for side in sides for case in side for term in case]
+    judge = Judge(TermVectors.encode(terms, corpora.encoder("en")), weights)
+    return {
+        "antonyms": [judge.relations(pairs)[:, OPPOSITE] for pairs in cases["antonyms"]],
+        "mixed senses": [[split.probability for split in judge.splits(sets)] for sets in cases["mixed senses"]],
+    }
+
+
+def found_share(faulty, clean):
+    """The share of the faulty cases that are flagged when one clean case in twenty is."""
+    return round(float(np.mean(np.asarray(faulty) > np.quantile(clean, 0.95))), 3)
+
+
+def score(weights):
+    found = suspicions(planted("dev"), weights)
+    return {f"wordnet, dev: {kind} found at 5% false alarms": found_share(*sides) for kind, sides in found.items()}
 
 
 def is_held_out(pair):
     """Whether the pair's bridge is among the fifth of all terms that are held out."""
     return sum(min(set(pair[0]) & set(pair[1])).encode()) % 5 == 0
-
-
-if __name__ == "__main__":
-    main()

@@ -1,28 +1,21 @@
 """Clean groups from the shared splits, and faults planted in them."""
 
-import json
-import lzma
-import os
 import random
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 
-from recipes import DATA
-from recipes import RUNS as ALL_RUNS
+from recipes import WORDNET
+from recipes.verifier import data
 from synet.formats.dumps import read_synsets
 
-WORDNET = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
-RUNS = ALL_RUNS / "audit"
 LARGEST = 12
 
 
 @cache
 def groups(source, split):
     """One split's groups, by id."""
-    with lzma.open(DATA / "triples" / f"{source}-groups.jsonl.xz", "rt", encoding="utf-8") as lines:
-        return {row["id"]: tuple(row["terms"][:LARGEST]) for row in map(json.loads, lines) if row["split"] == split}
+    return {name: tuple(terms[:LARGEST]) for name, terms in data.named_groups(source, split).items()}
 
 
 @cache

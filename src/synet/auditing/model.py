@@ -12,14 +12,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import JaroWinkler, LCSseq, Levenshtein, Postfix, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
 from synet.auditing.splits import Floats, candidate_sides, shape, split_features, word_table, wording
 from synet.models import shipped
+from synet.models.columns import either_side
+from synet.models.spelling import Spellings, spell
 
 TermPair = tuple[str, str]
 
 SAME, OPPOSITE, OTHER = range(3)
+SPELLING = (
+    *("bigrams", "words", "within", "inside", "initials", "in_order", "prefix", "suffix", "last", "edit_share"),
+    *("order_share", "size", "size_ratio", "single_low", "single_high", "digits_low", "digits_high"),
+)
 _BATCH = 8192
 
 
@@ -60,46 +66,27 @@ def differing_words(first: str, second: str) -> TermPair | None:
 
 
 def affix_change(first: str, second: str) -> str:
-    """`hyper-/hypo-` for *hyperactive* and *hypoactive*: how two words differ at one end of a common stem."""
-    front, back = Prefix.similarity(first, second), Postfix.similarity(first, second)
+    """`hyper-/hypo-` for *hyperactive* and *hypoactive*: how two terms differ at one end of a common stem."""
+    ends = spell(first).letters, spell(second).letters
+    front, back = Prefix.similarity(*ends), Postfix.similarity(*ends)
     if back >= 4 and back >= front:
-        return "/".join(sorted(word[:-back] + "-" for word in (first, second)))
-    return "/".join(sorted("-" + word[front:] for word in (first, second))) if front >= 3 else ""
-
-
-def _spelling(first: str, second: str) -> tuple[tuple[float, ...], str]:
-    words = sorted((words_of(first), words_of(second)), key=lambda some: (sum(map(len, some)), some))
-    (short, long), (few, many) = map("".join, words), map(set, words)
-    initials = "".join(word[0] for word in words[1])
-    features = (
-        Levenshtein.normalized_similarity(short, long),
-        JaroWinkler.similarity(short, long),
-        LCSseq.similarity(short, long) / len(short),
-        LCSseq.similarity(short, initials) / max(len(short), len(initials)) * (len(initials) > 1),
-        short[0] == long[0] and LCSseq.similarity(short, long) == len(short),
-        Prefix.similarity(short, long) / len(short),
-        Postfix.similarity(short, long) / len(short),
-        short == long,
-        short in long,
-        len(few & many) / len(few | many),
-        few <= many,
-        words[0][-1] == words[1][-1],
-        min(len(short), 20) / 10,
-        len(short) / len(long),
-        len(few) == 1,
-        len(many) == 1,
-        short.isdigit() + long.isdigit(),
-    )
-    return features, affix_change(short, long)
+        return "/".join(sorted(word[:-back] + "-" for word in ends))
+    return "/".join(sorted("-" + word[front:] for word in ends)) if front >= 3 else ""
 
 
 def spelling_features(pairs: Sequence[TermPair], affixes: Sequence[str]) -> Floats:
-    """(pairs, 17 + affixes), the same whichever term comes first."""
-    spelling, changes = zip(*(_spelling(*pair) for pair in pairs), strict=True)
+    """(pairs, `SPELLING` and then the affixes), the same whichever term comes first."""
+    rows: dict[str, int] = {}
+    ends = np.array([[rows.setdefault(term, len(rows)) for term in pair] for pair in pairs]).T
+    terms = Spellings(rows)
+    short, long = np.sort(terms.sizes[ends], axis=0)
+    columns = terms.overlap(*ends) | {"size": np.minimum(short, 20) / 10, "size_ratio": short / np.maximum(long, 1)}
+    columns |= either_side("single", *terms.shapes["words"][ends] == 1)
+    columns |= either_side("digits", *terms.shapes["digits"][ends])
     places = {affix: place for place, affix in enumerate(affixes)}
     changed = np.zeros((len(pairs), len(affixes) + 1), np.float32)
-    changed[np.arange(len(pairs)), [places.get(change, -1) for change in changes]] = 4
-    return np.hstack([np.array(spelling) * 2, changed[:, :-1]], dtype=np.float32)
+    changed[np.arange(len(pairs)), [places.get(affix_change(*pair), -1) for pair in pairs]] = 8
+    return np.column_stack([*(2 * columns[name] for name in SPELLING), changed[:, :-1]]).astype(np.float32)
 
 
 def pair_features(first: Any, second: Any, spelling: Any, axes: Any, library: Any = np) -> Any:
