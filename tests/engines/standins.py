@@ -92,7 +92,8 @@ class Elasticsearch(StandIn):
         self.analysis = {"filter": {"rules": rules}, "analyzer": {"default_search": analyzer}}
 
     def rules(self):
-        sides = [rule["synonyms"].split(" => ") for rule in self.sets[self.analysis["filter"]["rules"]["synonyms_set"]]]
+        names = [own["synonyms_set"] for own in self.analysis.get("filter", {}).values()]
+        sides = [rule["synonyms"].split(" => ") for name in names for rule in self.sets[name]]
         return [(rule[0].split(", "), rule[-1].split(", ")) for rule in sides]
 
     def route(self, call, query, body):
@@ -110,6 +111,14 @@ class Elasticsearch(StandIn):
             assert len(body["synonyms_set"]) <= 10_000
             self.sets[name] = sorted(body["synonyms_set"], key=lambda rule: rule["id"])
             return {"result": "updated", "reload_analyzers_details": {"_shards": {"total": 1, "failed": 0}}}
+        if call in ("POST /shop/_close", "POST /shop/_open", "GET /_cluster/health/shop"):
+            self.is_closed = call.endswith("_close")
+            return {"acknowledged": True}
+        if call == "PUT /shop/_settings":
+            self.analysis = body["analysis"]
+            assert self.is_closed
+            assert all(own["synonyms_set"] in self.sets for own in self.analysis["filter"].values())
+            return {"acknowledged": True}
         if call == "POST /shop/_analyze":
             terms = {body["text"]}.union(*(to for start, to in self.rules() if body["text"] in start))
             return {"tokens": [{"token": word} for term in terms for word in term.split()]}

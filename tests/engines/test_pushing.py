@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import synet
 from synet.core.errors import SynetError
 from synet.formats import read_synonyms
 from synet.records import SynonymSet
@@ -232,6 +233,31 @@ def test_an_index_without_synonyms_gets_them_in_each_of_its_analyzers(opensearch
     assert opensearch.search("couch") == {"two sofas"}
     assert opensearch.search("the hague") == opensearch.search("den haag") == {"the hague", "den haag"}
     assert not push(["sofa, couch", "the hague, den haag"], **place).is_needed
+
+
+@pytest.mark.parametrize("shop", ["elasticsearch"], indirect=True)
+def test_elasticsearch_gets_a_set_before_its_index_names_one(shop):
+    shop.engine.analysis = {}
+    shop.push(["sofa, couch"])
+    assert (shop.finds(), shop.engine.is_closed) == ([False, True, False], False)
+    assert "closed" not in " ".join(shop.push(["fridge, icebox"]).warnings)
+
+
+def test_pull_mine_and_push_make_a_search_find_more(meilisearch, tmp_path):
+    stated = [
+        "The chickpea, also known as the garbanzo bean, is a legume.",
+        "A chickpea, also called a garbanzo bean, is round.",
+    ]
+    meilisearch.load([OWN], [*stated, "chickpea flour", TV])
+    place = {"engine": "meilisearch", "url": meilisearch.url, "index": meilisearch.index}
+    assert "chickpea flour" not in meilisearch.search("garbanzo bean")
+    pulled = pull(tmp_path / "shop", **place)
+    project = synet.mine(
+        pulled.documents, tmp_path / "project", known=pulled.known, **{"encoder": "none", "language": "en"}
+    )
+    push(project, **place)
+    assert "chickpea flour" in meilisearch.search("garbanzo bean")
+    assert meilisearch.search("tv") == {TV}
 
 
 def test_rules_that_the_analyzer_refuses_are_found_before_the_index_is_closed(opensearch):
