@@ -39,4 +39,4 @@ def test_a_trial_cuts_queries_as_the_preview_does(texts, pairs, start, end):
     searches.under(Pair(a, b, 1, "queries", "accepted", direction="forward") for a, b in pairs)
     previewer = Previewer(Thesaurus(rules=tuple(Rule((a,), (a, b)) for a, b in pairs if a != b)))
     parts = [list(map(index.analyzer.key, part.terms)) for part in previewer.parts(query)]
-    assert searches.matches(searches.keys[0]) == index.matching(parts)
+    assert searches.matches(searches.query_key(0)) == index.matching(parts)

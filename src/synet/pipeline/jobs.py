@@ -28,7 +28,7 @@ def mine(
     output: StrPath | None = None,
     *,
     known: Any = (),
-    blocklist: StrPath | Iterable[str] = (),
+    blocklist: StrPath | Iterable[StrPath] = (),
     queries: Any = None,
     clicks: Any = None,
     candidates: Any = (),

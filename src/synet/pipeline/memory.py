@@ -97,7 +97,7 @@ class Memory:
             if kept != self.inputs:
                 self.inputs = kept
             elif name in ROLES:
-                self.inputs[name] = []  # type: ignore[index]
+                self.inputs[name] = []
             elif self.settings.pop(str(name), None) is None:
                 held = [self._written(one.path) for some in self.inputs.values() for one in some] + [*self.settings]
                 raise InputError(self.path, f"'{name}' is not remembered here. It has: {', '.join(held) or 'nothing'}.")
@@ -126,12 +126,8 @@ class Memory:
 
     def save(self) -> None:
         inputs = {role: list(map(self._entry, some)) for role, some in self.inputs.items() if some}
-        settings = {
-            name: self._written(value) if name in _PATHS and value != "none" and Path(value).exists() else value
-            for name, given in self.settings.items()
-            for value in [list(given) if isinstance(given, tuple) else given]
-            if isinstance(value, str | os.PathLike | list | bool) and value not in ([], _DEFAULTS[name])
-        }
+        settings = {name: self._setting(name, value) for name, value in self.settings.items()}
+        settings = {name: value for name, value in settings.items() if value not in (None, [], _DEFAULTS[name])}
         if self._document.get("job", "mine") != self.job:
             self._document["job"] = self.job
         for title, values in (("inputs", inputs), ("settings", settings)):
@@ -144,6 +140,14 @@ class Memory:
         with write_atomically(self.path) as stream:
             stream.write(self._document.as_string())
         drop_unused_copies((one for some in self.inputs.values() for one in some), self.folder)
+
+    def _setting(self, name: str, value: Any) -> Any:
+        """As TOML holds it, or None for an object of the user's."""
+        if name not in _PATHS:
+            return list(value) if isinstance(value, tuple) else value
+        if not isinstance(value, str | os.PathLike):
+            return None
+        return self._written(value) if value != "none" and Path(value).exists() else str(value)
 
     def _entry(self, one: Input) -> Any:
         path = self._written(one.path)

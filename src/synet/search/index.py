@@ -143,11 +143,11 @@ class SearchIndex:
         return np.where(ends - starts <= _TITLE_WORDS, ends, starts)
 
     def holding_any(self, keys: Iterable[Key]) -> Matches:
-        return reduce(or_, map(self.holding, keys), 0)
+        return reduce(or_, map(self.holding, keys))
 
     def matching(self, parts: Sequence[Sequence[Key]]) -> Matches:
         """The documents that match every part."""
-        return reduce(and_, map(self.holding_any, parts)) if parts else 0
+        return reduce(and_, map(self.holding_any, parts)) if parts and all(parts) else 0
 
     def best(self, parts: Sequence[Sequence[Key]], limit: int) -> list[int]:
         """The best documents by BM25 that match any part. Synonyms count as one term, as common as the commonest."""

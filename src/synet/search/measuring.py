@@ -175,7 +175,7 @@ class _Comparison:
 
     def _keys(self, parts: Sequence[Part], without: Part | None = None) -> list[list[Key]]:
         key = self.index.analyzer.key
-        plain = [[(token,)] for token in key(without.text)] if without else []
+        plain: list[list[Key]] = [[(token,)] for token in key(without.text)] if without else []
         return [list(map(key, part.terms)) for part in parts if part is not without] + plain
 
     def _ndcg(self, parts: list[list[Key]]) -> float | None:

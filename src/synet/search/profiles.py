@@ -37,7 +37,7 @@ class Profiles:
         index = self._index
         places = index.places(key)[:_MOST_SETTINGS]
         openers = index.stream[index.starts[index.documents_at(places)]].tolist()
-        around = index.stream.take(places[:, None] + [-2, -1, len(key), len(key) + 1], mode="wrap").tolist()
+        around = index.stream.take(places[:, None] + np.array([-2, -1, len(key), len(key) + 1]), mode="wrap").tolist()
         return Counter(openers), {(opener, *words) for opener, words in zip(openers, around, strict=True)}
 
     def contrast(self, first: Key, second: Key) -> dict[str, float]:

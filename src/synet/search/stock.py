@@ -2,44 +2,33 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from synet.search.index import SearchIndex
 
-_TOKENS_A_MENTION = 10_000_000
+_TOKENS_A_MENTION = 2_500_000
 """Two words must meet once more for each so many tokens to be listed."""
 
 
 class Stock:
-    def __init__(self, index: SearchIndex, queries: Iterable[tuple[str, ...]]) -> None:
-        self._index = index
-        counts = np.bincount(index.text, minlength=len(index.words)).tolist()
-        self.words: dict[str, int] = dict(zip(index.words[1:], counts[1:], strict=True))
-        """How often the documents have each word."""
-        self.typed: Counter[str] = Counter()
-        """How many different queries have each word."""
-        self.typed_pairs: Counter[str] = Counter()
-        """The same for two words side by side, with a space between them."""
-        for words in queries:
-            self.typed.update(set(words))
-            self.typed_pairs.update(set(map(" ".join, pairwise(words))))
+    """Each table is in the order in which its terms first come, which for a log is that of the most searched."""
+
+    def __init__(self, documents: SearchIndex, queries: SearchIndex) -> None:
+        self._documents, self._queries = documents, queries
+        self.words, self.typed = _words(documents), _words(queries)
+        """How often the documents, and the log's different queries, have each word."""
 
     @cached_property
     def pairs(self) -> dict[str, int]:
-        """How often the documents have two words side by side."""
-        return dict(self._pairs())
+        """How often the documents have two words side by side, with a space between them."""
+        return _pairs(self._documents)
 
-    def _pairs(self) -> Iterator[tuple[str, int]]:
-        text, words = self._index.text, self._index.words
-        packed, counts = np.unique(text[:-1].astype(np.int64) * len(words) + text[1:], return_counts=True)
-        first, second = np.divmod(packed, len(words))
-        kept = (first > 0) & (second > 0) & (counts > len(text) // _TOKENS_A_MENTION)
-        for a, b, count in zip(first[kept].tolist(), second[kept].tolist(), counts[kept].tolist(), strict=True):
-            yield f"{words[a]} {words[b]}", count
+    @cached_property
+    def typed_pairs(self) -> dict[str, int]:
+        """The same for the queries."""
+        return _pairs(self._queries)
 
     @cached_property
     def _trigrams(self) -> Counter[str]:
@@ -57,5 +46,21 @@ class Stock:
         return (self.pairs if " " in term else self.words).get(term, 0)
 
     def queries(self, term: str) -> int:
-        """How many different queries have a word, or two side by side."""
-        return (self.typed_pairs if " " in term else self.typed)[term]
+        """How often the queries have a word, or two side by side."""
+        return (self.typed_pairs if " " in term else self.typed).get(term, 0)
+
+
+def _words(index: SearchIndex) -> dict[str, int]:
+    return dict(zip(index.words[1:], np.bincount(index.text, minlength=len(index.words))[1:].tolist(), strict=True))
+
+
+def _pairs(index: SearchIndex) -> dict[str, int]:
+    text, words = index.text, index.words
+    packed, places, counts = np.unique(
+        text[:-1].astype(np.int64) * len(words) + text[1:], return_index=True, return_counts=True
+    )
+    first, second = np.divmod(packed, len(words))
+    kept = np.flatnonzero((first > 0) & (second > 0) & (counts > len(text) // _TOKENS_A_MENTION))
+    kept = kept[np.argsort(places[kept])]
+    rows = zip(first[kept].tolist(), second[kept].tolist(), counts[kept].tolist(), strict=True)
+    return {f"{words[a]} {words[b]}": count for a, b, count in rows}

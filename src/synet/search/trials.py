@@ -1,12 +1,9 @@
 """Trying one more rule on the user's searches: what it rescues, what it brings in, and what it takes away."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, reduce
+from functools import cached_property, lru_cache
 from itertools import islice
-from operator import and_
-from sys import intern
 from typing import NamedTuple
 
 from synet.engines.analysis import Key
@@ -16,7 +13,8 @@ from synet.search.profiles import Profiles
 from synet.search.queries import QueryLog
 from synet.search.stock import Stock
 
-_MOST_USES = 300
+_MOST_USES = 100
+"""A rule is tried on this many of the queries that hold its input, the most searched."""
 _EXAMPLES = 3
 
 
@@ -50,21 +48,30 @@ class Searches:
 
     def __init__(self, index: SearchIndex, log: QueryLog) -> None:
         self.index, self.log = index, log
-        self.key = cache(index.analyzer.key)
+        self.key = lru_cache(1 << 18)(index.analyzer.key)
         self.queries, self.counts = list(log.counts), list(log.counts.values())
-        self.words = [tuple(map(intern, index.analyzer.words(query))) for query in self.queries]
-        self.keys = [tuple("".join(self.key(word)) for word in words) for words in self.words]
+        self._typed = SearchIndex.of((("", query) for query in self.queries), index.analyzer)
         self.rules: dict[Key, set[Key]] = {}
-        self._longest = 1
+        self._longest: dict[str, int] = {}
+        """The length of the longest input that starts with each token."""
         self._everything: Matches = (1 << len(index)) - 1
-        self._holders: dict[str, list[int]] = defaultdict(list)
-        for number, key in enumerate(self.keys):
-            for token in set(key):
-                self._holders[token].append(number)
+        self._tokens = list(self._typed.tokens)
+        self.query_key = lru_cache(1 << 17)(self._query_key)
+        """A query's tokens, by its number."""
+
+    def words(self, number: int) -> tuple[str, ...]:
+        """A query's words before stemming."""
+        return tuple(map(self._typed.words.__getitem__, self._typed.text[self._span(number)].tolist()))
+
+    def _query_key(self, number: int) -> Key:
+        return tuple(map(self._tokens.__getitem__, self._typed.stream[self._span(number)].tolist()))
+
+    def _span(self, number: int) -> slice:
+        return slice(self._typed.starts[number], self._typed.starts[number + 1] - 1)
 
     @cached_property
     def stock(self) -> Stock:
-        return Stock(self.index, self.words)
+        return Stock(self.index, self._typed)
 
     def letters(self, term: str) -> str:
         """What terms share that are the same once their words are joined and stemmed."""
@@ -91,41 +98,45 @@ class Searches:
         for typed, found in [(left, right), (right, left)][: 1 if pair.direction == "forward" else 2]:
             if typed and found and typed != found:
                 self.rules.setdefault(typed, {typed}).add(found)
-                self._longest = max(self._longest, len(typed))
+                self._longest[typed[0]] = max(self._longest.get(typed[0], 1), len(typed))
 
     def uses(self, key: Key, limit: int = _MOST_USES) -> list[Use]:
         """Where a key stands in the most searched queries that hold it."""
-        size = len(key)
+        places = self._typed.places(key)[:limit]
+        numbers = self._typed.documents_at(places)
+        starts = dict(zip(numbers[::-1].tolist(), (places - self._typed.starts[numbers])[::-1].tolist(), strict=True))
+        return [Use(number, start, start + len(key)) for number, start in reversed(starts.items())]
 
-        def found() -> Iterator[Use]:
-            for number in min((self._holders.get(token, []) for token in key), key=len, default=[]):
-                own = self.keys[number]
-                if (at := next((at for at in range(len(own)) if own[at : at + size] == key), None)) is not None:
-                    yield Use(number, at, at + size)
-
-        return list(islice(found(), limit))
-
-    def parts(self, key: Key) -> Iterator[tuple[Key, Matches]]:
-        """The stretches of a query as the rules cut it, the longest first, each with the documents that it finds."""
+    def cut(self, key: Key) -> Iterator[Key]:
+        """The stretches of a query as the rules take them: from the left, the longest first."""
         start = 0
         while start < len(key):
-            ends = range(min(len(key), start + self._longest), start + 1, -1)
-            typed = key[start : next((end for end in ends if key[start:end] in self.rules), start + 1)]
-            yield typed, self.index.holding_any(self.rules[typed]) if typed in self.rules else self.index.holding(typed)
-            start += len(typed)
+            end = min(len(key), start + self._longest.get(key[start], 1))
+            while end > start + 1 and key[start:end] not in self.rules:
+                end -= 1
+            yield key[start:end]
+            start = end
 
-    def others(self, use: Use) -> list[tuple[Key, Matches]]:
-        """The parts of the query around a use."""
-        key = self.keys[use.query]
-        return [*self.parts(key[: use.start]), *self.parts(key[use.end :])]
+    def finds(self, typed: Key) -> Matches:
+        """The documents that one stretch finds."""
+        return self.index.holding_any(self.rules[typed]) if typed in self.rules else self.index.holding(typed)
 
-    def common(self, parts: Iterable[tuple[Key, Matches]]) -> Matches:
-        """The documents that all these parts find."""
-        return reduce(and_, (matches for _, matches in parts), self._everything)
+    def others(self, use: Use) -> list[Matches]:
+        """What each stretch of the query around a use finds."""
+        key = self.query_key(use.query)
+        return [*map(self.finds, self.cut(key[: use.start])), *map(self.finds, self.cut(key[use.end :]))]
+
+    def common(self, parts: Iterable[Matches]) -> Matches:
+        """The documents that are in all of these."""
+        found = None
+        for matches in parts:
+            if not (found := matches if found is None else found & matches):
+                return 0
+        return self._everything if found is None else found
 
     def matches(self, key: Key) -> Matches:
         """The documents that a query finds under the rules."""
-        return self.common(self.parts(key))
+        return self.common(map(self.finds, self.cut(key)))
 
     def trial(self, left: str, right: str) -> Trial:
         """What letting `left` find `right` as well would do."""
@@ -140,8 +151,8 @@ class Searches:
             del self.rules[typed]
         helped: list[tuple[bool, int, Matches]] = []
         for use in uses:
-            before = self.matches(self.keys[use.query])
-            after = before if self._is_hidden(use) else finds & self.common(self.others(use))
+            before = self.matches(self.query_key(use.query))
+            after = before if self._is_hidden(use) else self.common([finds, *self.others(use)])
             count, gained = self.counts[use.query], after & ~before
             trial.queries += 1
             trial.searches += count
@@ -168,7 +179,7 @@ class Searches:
     def _is_hidden(self, use: Use) -> bool:
         """Whether a rule that starts earlier, or is longer, takes these words first."""
         start = 0
-        for typed, _ in self.parts(self.keys[use.query]):
+        for typed in self.cut(self.query_key(use.query)):
             if start + len(typed) > use.start:
                 return start < use.start or start + len(typed) > use.end
             start += len(typed)

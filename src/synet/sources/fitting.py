@@ -21,12 +21,12 @@ class Slots:
         self._slots = []
         self._missing: list[Matches] = []
         for use in self.uses:
-            own = searches.keys[use.query]
+            own = searches.query_key(use.query)
             parts = searches.others(use)
             self._missing.append(searches.common(parts) & ~searches.matches(own) if parts else 0)
-            sized = ((matches, matches.bit_count()) for _, matches in parts)
+            sized = ((matches, matches.bit_count()) for matches in parts)
             others = [(matches, size) for matches, size in sized if 0 < size <= _TELLING_SHARE * len(index) + 2]
-            whole = searches.common(((), matches) for matches, _ in others) if others else 0
+            whole = searches.common(matches for matches, _ in others) if others else 0
             self._slots.append((others, whole, own[max(use.start - 1, 0) : use.start], own[use.end : use.end + 1]))
 
     def gains(self, key: Key) -> float:

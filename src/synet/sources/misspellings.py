@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from rapidfuzz import process
@@ -46,8 +47,8 @@ _RARE, _TIMES_AS_COMMON = 12, 4
 """A catalogue has misspellings too: a word in so few documents, beside one that is so much commoner."""
 _USUAL_PHRASE = 3
 _CELLS_AT_ONCE = 30_000_000
-_MOST_TYPED = 200_000
-"""The most words that are looked up, the most searched first."""
+_MOST_TYPED = 40_000
+"""The most words, and the most phrases, that are looked up, the most searched first."""
 
 
 def find_misspellings(material: Material) -> list[Pair]:
@@ -81,9 +82,11 @@ def propose_for_phrases(language: Language, searches: Searches) -> list[Proposal
         for word in _typed_words(searches)
         if word not in language.function_words and key(word) not in searches.rules
     ]
+    uses = _failing_phrases(language, searches)
+    failing = {word for phrase in uses for word in phrase.split()}
+    words = [word for word in words if word in failing]
     written = [word for word, count in stock.words.items() if count > 1 and _is_letters(word)]
     near = dict(_near(words, written, searches, _CANDIDATES_BESIDE))
-    uses = _failing_phrases(language, searches)
     broken = [phrase for phrase in uses if not all(map(stock.count, phrase.split()))]
     joined = dict(_near(broken, [word for word in written if len(word) > 5], searches, 2))
     proposals = []
@@ -103,8 +106,10 @@ def propose_for_phrases(language: Language, searches: Searches) -> list[Proposal
 def _failing_phrases(language: Language, searches: Searches) -> dict[str, list[Use]]:
     """Two words side by side in a query that finds nothing, which the documents do not put together."""
     uses: dict[str, list[Use]] = defaultdict(list)
-    for number, typed in enumerate(searches.words):
-        if len(typed) > 1 and len(uses) < _MOST_TYPED and not searches.matches(searches.keys[number]):
+    for number in range(len(searches.queries)):
+        if len(uses) >= _MOST_TYPED:
+            break
+        if len(typed := searches.words(number)) > 1 and not searches.matches(searches.query_key(number)):
             for at in range(len(typed) - 1):
                 uses[f"{typed[at]} {typed[at + 1]}"].append(Use(number, at, at + 2))
     return {
@@ -160,7 +165,7 @@ def _near(
         choices, step = [letters[at] for at in columns], _CELLS_AT_ONCE // max(len(columns), 1) + 1
         for start in range(0, len(terms) if choices else 0, step):
             block = terms[start : start + step]
-            options = {"score_cutoff": most, "dtype": np.uint8, "workers": thread_count()}
+            options: dict[str, Any] = {"score_cutoff": most, "dtype": np.uint8, "workers": thread_count()}
             distances = process.cdist(
                 [term.replace(" ", "") for term in block], choices, scorer=OSA.distance, **options
             )

@@ -33,7 +33,7 @@ class Behaviour:
         self.swapped: list[tuple[str, str]] = []
         """The terms that people replaced by others in the next query of a session."""
         for (first, second), times in searches.log.rewordings.items():
-            if swap := _swap(searches.words[numbers[first]], searches.words[numbers[second]]):
+            if swap := _swap(searches.words(numbers[first]), searches.words(numbers[second])):
                 self.swapped.append(swap)
                 self._swaps[searches.key(swap[0]), searches.key(swap[1])].append((first, second, times))
         self._misses: dict[Key, tuple[float, list[tuple[int, list[tuple[int, int]], int]]]] = {}
@@ -58,13 +58,14 @@ class Behaviour:
         votes: Counter[str] = Counter()
         for query, lacking, _ in self._missed(searches.key(term))[1][:40]:
             own: Counter[str] = Counter()
+            typed = searches.words(query)
             for document, _ in lacking:
                 start = index.starts[document]
                 numbers = index.text[start : start + _TITLE_WORDS].tolist()
                 words = [index.words[number] for number in numbers[: numbers.index(0) if 0 in numbers else None]]
-                new = [word if word.isalpha() and word not in searches.words[query] else "" for word in words]
+                new = [word if word.isalpha() and word not in typed else "" for word in words]
                 own.update({*filter(None, new), *(f"{a} {b}" for a, b in pairwise(new) if a and b)})
-            votes.update({found: count / len(lacking) for found, count in own.items()})  # type: ignore[arg-type]
+            votes.update({found: count / len(lacking) for found, count in own.items()})
         rarity = {
             found: math.log(len(index) / (20 + searches.stock.count(found))) for found in votes if votes[found] > 1.2
         }

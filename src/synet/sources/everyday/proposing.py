@@ -171,7 +171,7 @@ def _from_queries(ground: Ground) -> Iterator[tuple[str, str]]:
 def _may_gain(term: str, searches: Searches) -> bool:
     """Whether a query with this term finds little."""
     return any(
-        searches.matches(searches.keys[use.query]).bit_count() < 5 for use in searches.uses(searches.key(term), 12)
+        searches.matches(searches.query_key(use.query)).bit_count() < 5 for use in searches.uses(searches.key(term), 12)
     )
 
 

@@ -13,7 +13,7 @@ class Member(NamedTuple):
     term: str
     share: float
     """Of the term's uses in general English, those that have this group's sense."""
-    count: int
+    uses: int
     """Its uses in a tagged sample of general English."""
     start: str
     """Its first word."""
@@ -51,7 +51,7 @@ class Listing:
         shared = [self._groups[number] for number in senses[0].keys() & senses[1].keys()]
         meanings = [number for number in senses[0].keys() & senses[1].keys() if self._groups[number].part != "s"]
         shares = [min(1.0, sum(own[number].share for number in meanings)) for own in senses]
-        counts = [max((member.count for member in own.values()), default=0) for own in senses]
+        counts = [max((member.uses for member in own.values()), default=0) for own in senses]
         return {
             "listed": len(meanings),
             "respelled": float(any(group.part == "s" for group in shared)),

@@ -24,6 +24,7 @@ _SAME_NUMBERS = 0.93
 _USUAL = 4
 """The titles from which a quantity gets rules before anyone has searched for it."""
 _MOST_FORESEEN = 900
+_MOST_QUERIES = 100_000
 _MOST_FORMS = 5
 _OTHERWISE = re.compile(r"(?<![\w.,/-])(?:\.\d{2,3}|[1-9]\d{0,2},\d{3}|[1-9]\d{1,3}00)(?![\w.,/-])")
 _SHORT_NAME = 6
@@ -35,7 +36,7 @@ def find_measures(material: Material) -> list[Pair]:
         return []
     written = _Written(material.corpus, searches)
     pairs = choose([*_unit_pairs(written, searches), *_number_pairs(searches)], searches)
-    typed = {measure.text: measure for query in searches.queries for measure in measures_in(query)}
+    typed = {measure.text: measure for query in searches.queries[:_MOST_QUERIES] for measure in measures_in(query)}
     foreseen = {measure.text: measure for measure in written.foreseen() if measure.text not in typed}
     origins: dict[Origin, dict[str, Measure]] = {"queries": typed, "catalogue": foreseen}
     seen: set[Key] = set()
@@ -122,7 +123,9 @@ def _unit_pairs(written: _Written, searches: Searches) -> Iterator[Pair]:
 
 def _number_pairs(searches: Searches) -> Iterator[Pair]:
     """A typed number that the documents write otherwise: 12000 and 12,000, or .105 and 0.105."""
-    for typed in dict.fromkeys(number for query in searches.queries for number in _OTHERWISE.findall(query)):
+    for typed in dict.fromkeys(
+        number for query in searches.queries[:_MOST_QUERIES] for number in _OTHERWISE.findall(query)
+    ):
         other = f"0{typed}" if typed[0] == "." else typed.replace(",", "") if "," in typed else f"{int(typed):,}"
         # The engine reads .105 as 105, so the rule is for a catalogue in which that is seldom anything else.
         if searches.index.count(searches.key(other)) > (typed[0] == ".") * searches.index.count(searches.key(typed)):

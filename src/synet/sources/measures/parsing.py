@@ -45,7 +45,8 @@ def measures_in(text: str) -> Iterator[Measure]:
     for start in _START.finditer(text):
         if start.start() < end:
             continue
-        found, at = [], start.start()
+        found: list[re.Match[str]] = []
+        at = start.start()
         while len(found) < 4 and (side := _SIDE.match(text, at)):
             found.append(side)
             if not (times := _TIMES.match(text, end := side.end())):
