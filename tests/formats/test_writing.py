@@ -323,3 +323,10 @@ def test_the_export_command(cli, tmp_path):
     assert cli("preview", output, "crane hire").stdout == "crane hire → (crane | heron | hoist) hire\n"
     assert "is the source" in cli("export", output, "-f", "solr", "-o", output, status=2).stderr
     assert "Choose one of" in cli("export", source, "-f", "sphinx", status=2).stderr
+
+
+def test_a_mined_name_is_not_reworded_by_a_short_form_that_it_only_resembles():
+    mined = [SynonymSet(terms, given=()) for terms in (("La Pedrera", "Casa Milà"), ("LA Metro", "LACMTA"))]
+    thesaurus = Thesaurus((SynonymSet(("LA", "Los Angeles")), *mined))
+    assert preview(thesaurus, "La Pedrera").finds == ("Casa Milà",)
+    assert "Los Angeles metro" in preview(thesaurus, "LA Metro").finds

@@ -130,7 +130,7 @@ def test_what_looks_private_waits_for_a_person_at_any_threshold(home):
     text = " ".join(f"The {name}, also known as {term}, is new." for name, term in zip(names, private, strict=True))
     project = synet.mine([text], "p", language="en", threshold=0.01)
     exported = (home / "p" / "synonyms.txt").read_text()
-    assert not [term for term in private if term in exported]
+    assert not [term for term in [*private, "payroll,", "db07"] if term in exported]
     waiting = [one for one in project.pairs("suggested") if one.evidence[0].reason.startswith("private")]
     project.decide("accept", waiting[0].left, waiting[0].right)
     assert finds(project, waiting[0].left)

@@ -92,11 +92,19 @@ def _restoring_link(draft: Draft, inputs: Inputs, phrase: Key) -> Link | None:
     if not inside:
         return None
     term = next(term for term in own[0].inputs if draft.key(term) == phrase)
+    if all(link.mined for link in own):
+        inside = [part for part in inside if _means(draft, term, phrase[part.start : part.end], part.link)]
     found = {draft.key(output) for link in own for output in link.outputs}
     rewordings = inputs.rewordings(draft.analyzer.rule_words(term), inside)
     new = {draft.key(text): text for text in islice(rewordings, 2 * REWORDINGS) if draft.key(text) not in found}
     outputs = (term, *new.values())
     return Link((term,), outputs, Rule((term,), outputs), "restoring") if new else None
+
+
+def _means(draft: Draft, name: str, key: Key, link: Link) -> bool:
+    """Whether a name's word is the link's input. The La of La Pedrera is not the user's LA."""
+    spellings = [term for term in link.inputs if draft.key(term) == key]
+    return name.islower() or any(not term.isupper() or term in name for term in spellings)
 
 
 def _cut_rewordings(draft: Draft, link: Link) -> Link:

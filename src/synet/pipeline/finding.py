@@ -100,7 +100,8 @@ class Finder:
         corpus, log = self.corpus, self._log
         if log is None:
             self._stages.clear("searches")
-            if len(corpus.tokens) > max(_LARGE_CORPUS, _LONG_DOCUMENT * len(corpus.documents)):
+            is_long_prose = len(corpus.tokens) > max(_LARGE_CORPUS, _LONG_DOCUMENT * len(corpus.documents))
+            if is_long_prose or not self.language.spaced:
                 return None
 
         def index() -> SearchIndex:

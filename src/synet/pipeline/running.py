@@ -29,7 +29,7 @@ from synet.sources.known import adopt_spellings, known_pairs
 from synet.sources.supporting import with_support
 from synet.store import last_summary, save_run, set_threshold
 from synet.text.languages import language_by_script
-from synet.text.private import private_part
+from synet.text.private import private_part, private_shape, unbroken
 from synet.text.words import fold
 from synet.verifier import load_verifier
 
@@ -129,11 +129,19 @@ def _screened(found: Iterable[Pair], blocked: Collection[str], kinds: Collection
     for pair in found:
         if pair.kind in kinds or fold(pair.left) in blocked or fold(pair.right) in blocked:
             continue
-        if what := private_part(pair.left, pair.right):
+        if what := private_part(pair.left, pair.right) or _private_in_text(pair):
             reason = f"private: one term looks like {what}"
             pair = replace(pair, status="suggested", probability=min(pair.probability, _PRIVATE), reason=reason)
         kept.append(pair)
     return kept
+
+
+def _private_in_text(pair: Pair) -> str | None:
+    """A term may be only a piece of what the text has there: the help of help@example.com."""
+    spans = (
+        (one.text, span) for one in pair.support[:1] if pair.origin == "pattern" for span in (one.first, one.second)
+    )
+    return next(filter(None, (private_shape(unbroken(text, *span)) for text, span in spans)), None)
 
 
 def _sizes(corpus: Corpus | None, pairs: Sequence[Pair]) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class Material(Protocol):
     def searches(self) -> "Searches | None":
         """The log, if any, on an index of the corpus, under the pairs accepted so far.
 
-        None for a large corpus of long documents that comes without a log.
+        Without a log it is None for a large corpus of long documents, and for a script without spaces.
         """
 
     def encoder(self, language: "Language") -> "Encoder | None": ...

@@ -32,6 +32,7 @@ _SHAPES = {
     "a staff or account number": rf"{_STAFF}|\d{{7}}|\b[A-Za-z]{{1,3}}-?\d{{6}}|{_PHONE}|{_ACCOUNT}",
 }
 _PRIVATE = {what: re.compile(shape) for what, shape in _SHAPES.items()}
+_RUNS_ON = re.compile(r"[\w@./:+=-]*\w", re.ASCII)
 _SECRET = re.compile(r"(?i)(pass(word|phrase|code|wort)|kennwort|mot de passe|contraseña|密码|密碼)s?$")
 _GUARDED = re.compile(r"(?i)\b(key|token|secret|credential|login|pin|server|host|hostname|account|badge|username)s?$")
 
@@ -41,13 +42,24 @@ def looks_personal(query: str) -> bool:
     return not query.replace(" ", "").isalpha() and _PERSONAL.search(query) is not None
 
 
+def private_shape(text: str) -> str | None:
+    """What a text seems to be by its shape, if that is nothing to publish."""
+    is_plain = text.replace(" ", "").isalpha()
+    return None if is_plain else next((what for what, shape in _PRIVATE.items() if shape.search(text)), None)
+
+
+def unbroken(text: str, start: int, end: int) -> str:
+    """A stretch of text, with the rest of any address or key that it starts or ends within."""
+    before, after = _RUNS_ON.match(text[max(start - 80, 0) : start][::-1]), _RUNS_ON.match(text, end)
+    return text[start - len(before[0]) if before else start : after.end() if after else end]
+
+
 def private_part(first: str, second: str) -> str | None:
     """What one of a pair's terms seems to be, if that is nothing to publish: by its shape, or by what it is called."""
     for term, other in ((first, second), (second, first)):
-        is_plain = term.replace(" ", "").isalpha()
-        if not is_plain and (what := next((what for what, shape in _PRIVATE.items() if shape.search(term)), None)):
+        if what := private_shape(term):
             return what
-        is_code = not is_plain and " " not in term and re.search(r"[\d_!@$%]", term)
+        is_code = " " not in term and re.search(r"[\d_!@$%]", term)
         names_secret = _SECRET.search(other) or (is_code and _GUARDED.search(other))
         if names_secret and not _SECRET.search(term) and abbreviation_fit(term, other) < 0.5:
             return "a secret or a host name"
