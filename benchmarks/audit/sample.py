@@ -23,7 +23,7 @@ def main():
     for path in sorted(path for path in (DATA / "synonym-files").iterdir() if path.stem != "SOURCES"):
         result = audit(path, encoder=encoder)
         findings = result.findings
-        for finding in random.Random(41).sample(findings, min(20, len(findings))):
+        for finding in random.Random(43).sample(findings, min(20, len(findings))):
             key = path.name, finding.kind, ",".join(map(str, finding.lines[:3]))
             if key not in labels:
                 print(*key, finding.message, sep="\t")

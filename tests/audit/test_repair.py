@@ -103,6 +103,7 @@ def test_antonyms_are_parted_and_sound_pairs_stay(tmp_path):
         "- indoor, interior«, outdoor»\n"
         "- upload => upload«, download», send\n"
         "- «download, »send file => upload\n"
+        "- pain, chronic pain\n- tax claim, tax reclaim\n- immanuel, manuel\n"
         "- mouse, rodent\n- mouse, pointing device\n"
         "- doctor, physician, medic, automobile, car, motorcar\n"
     )

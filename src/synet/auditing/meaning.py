@@ -11,7 +11,17 @@ from rapidfuzz.distance import OSA
 from scipy.special import expit, logit
 
 from synet.auditing.findings import Edit, Finding, lines_of, listed
-from synet.auditing.model import OPPOSITE, SAME, Judge, Split, TermPair, TermVectors, differing_words, words_of
+from synet.auditing.model import (
+    OPPOSITE,
+    SAME,
+    Judge,
+    Split,
+    TermPair,
+    TermVectors,
+    affix_change,
+    differing_words,
+    words_of,
+)
 from synet.engines.analysis import shortens
 from synet.formats.entries import Entry, entries_of, sides_of, terms_of
 from synet.formats.language import sample_of
@@ -20,7 +30,8 @@ from synet.text.languages import ENGLISH
 from synet.text.words import are_variants
 from synet.verifier import load_verifier
 
-OPPOSITE_LIKELY, OPPOSITE_SURE = 2.0, 4.0
+OPPOSITE_LIKELY, OPPOSITE_SURE, OPPOSITE_REPAIRED = 2.0, 4.0, 6.0
+"""The log odds for a note, for an error, and for parting the two in a repaired copy."""
 MIXED_POSSIBLE, MIXED_LIKELY, MIXED_SURE = 0.49, 0.75, 0.95
 _VERIFIER_WEIGHT = 0.5
 _CLEARLY = 2.0
@@ -28,6 +39,7 @@ _CLEARLY = 2.0
 LARGEST_SET = 40
 """Of a larger set only the first terms are judged: its pairs grow as the square of its size."""
 
+_NEGATIONS = frozenset(["no", "not", "non", "un", "dis", "anti", "without", "free", "less"])
 _LATIN = re.compile(r"[ -\u024f\u2010-\u2027]*[A-Za-z][ -\u024f\u2010-\u2027]*")
 
 
@@ -95,7 +107,9 @@ def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
     for places in by_entry.values():
         by_pair[frozenset(owned[places[0]][1])].append(places)
     for (best, *others), *repeats in by_pair.values():
-        pair, sure = owned[best][1], odds[best] >= OPPOSITE_SURE
+        pair = owned[best][1]
+        sure = odds[best] >= OPPOSITE_SURE and _can_oppose(*pair)
+        mended = sure and odds[best] >= OPPOSITE_REPAIRED
         cases = [owned[best], *(owned[places[0]] for places in repeats)]
         more = [owned[place][1] for place in others if odds[place] >= OPPOSITE_SURE][:3]
         message = f"'{pair[0]}' and '{pair[1]}' {'are' if sure else 'may be'} opposites"
@@ -108,8 +122,18 @@ def check_antonyms(thesaurus: Thesaurus, judge: Judge) -> Iterator[Finding]:
             f"{message}, yet a search for one finds the other.",
             "Put them in separate sets.",
             float(odds[best]),
-            edits=tuple(edit for case in cases if sure for edit in _part_opposites(*case, judge)),
+            edits=tuple(edit for case in cases if mended for edit in _part_opposites(*case, judge)),
         )
+
+
+def _can_oppose(first: str, second: str) -> bool:
+    """The model is misled by a word that only narrows (*chronic pain*), by *re-*, and by names."""
+    short, long = sorted(map(words_of, _contrast((first, second)) or (first, second)), key=lambda w: len("".join(w)))
+    if set(short) < set(long):
+        return not _NEGATIONS.isdisjoint(set(long) - set(short))
+    front = "".join(long).removesuffix("".join(short))
+    swaps_affix = "/" in affix_change(first, second).strip("-/")  # as in hyper-/hypo-
+    return front != "re" and (front in _NEGATIONS or swaps_affix or all(map(ENGLISH.is_word, short + long)))
 
 
 def _part_opposites(entry: Entry, pair: TermPair, judge: Judge) -> list[Edit]:
