@@ -25,12 +25,20 @@ def assert_as_a_full_sort(vectors, ids, scores):
     assert (np.diff(np.sort(ids)) > 0).all()
 
 
+@pytest.fixture(scope="module", autouse=True)
+def screen_small_searches():
+    """Where the processor can screen, it does so for these tests' few terms too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("synet.vectors.neighbours.exact._FEW_PAIRS", 0)
+        yield
+
+
 @pytest.mark.parametrize("screened", [True, False])
 @pytest.mark.parametrize("dimensions", [3, 50, 200, 301, 768])
 def test_both_searches_match_a_full_sort(clustered, monkeypatch, dimensions, screened):
-    if screened and not simd.HAS_VNNI:
-        pytest.skip("this processor has no AVX-512 VNNI")
-    monkeypatch.setattr(simd, "HAS_VNNI", screened)
+    if screened and not simd.HAS_AVX2:
+        pytest.skip("this processor has no AVX2")
+    monkeypatch.setattr(simd, "HAS_AVX2", screened)
     vectors = clustered(1111, dimensions)
     found = find_neighbours(vectors)
     assert found.ids.shape == (1111, 117)
@@ -45,6 +53,24 @@ def test_any_size_with_twins_zeros_and_one_large_dimension(clustered, count, dim
     vectors.matrix[:, 0] *= 1 + seed * 3
     found = find_neighbours(vectors, top=top)
     assert found.ids.shape == (count, min(top, count - 1))
+    assert_as_a_full_sort(vectors, found.ids, found.scores)
+
+
+@pytest.mark.parametrize(
+    "distort",
+    [
+        pytest.param(np.sign, id="two values"),
+        pytest.param(lambda matrix: np.maximum(matrix - 1.5 * matrix.std(), 0), id="sparse"),
+        pytest.param(lambda matrix: matrix + 5 * matrix.std(), id="one direction"),
+        pytest.param(lambda matrix: matrix * (np.arange(matrix.shape[1]) % 4 < 2), id="one half of the sums"),
+        pytest.param(lambda matrix: matrix * np.where(np.arange(matrix.shape[1]) < 2, 50, 1), id="one pair of bytes"),
+    ],
+)
+@pytest.mark.parametrize("dimensions", [8, 200, 1536])
+def test_vectors_that_strain_the_rounding(clustered, dimensions, distort):
+    vectors = clustered(900, dimensions)
+    vectors.matrix[:] = distort(vectors.matrix)
+    found = find_neighbours(vectors, top=20)
     assert_as_a_full_sort(vectors, found.ids, found.scores)
 
 

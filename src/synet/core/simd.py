@@ -2,11 +2,13 @@
 
 Numba's own vectoriser will not keep a tile of sums in registers, so kernels name their vectors: `load` gives 16
 lanes, which LLVM maps to one AVX-512 register, two AVX2 registers or four NEON ones. Nothing here checks bounds.
+Only the products of bytes name x86 instructions, and a kernel that uses them needs a twin for other processors.
 """
 
 import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,13 +22,19 @@ from numba.extending import models, register_model
 from synet.core.threads import thread_count
 
 LANES = 16
-HAS_VNNI = "+avx512vnni" in cpu_target.target_context.codegen().magic_tuple()[2]
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+HAS_VNNI = "+avx512vnni" in _FEATURES
 """Whether the processor that Numba compiles for can run `add_byte_products`."""
+HAS_AVX2 = "+avx2" in _FEATURES
+"""Whether it can run `add_byte_pairs` and `join_halves`."""
+NARROW = LANES if "+avx512f" in _FEATURES else LANES // 2
+"""The lanes of `load_narrow` and `spread_narrow`: as many as leave room in the registers for 16 such vectors."""
 
 T = TypeVar("T")
 intrinsic: Any = numba.extending.intrinsic  # Its stubs do not know that callers leave the first argument out.
 _INT, _FLOAT = ir.IntType(32), ir.FloatType()
 _FLOATS, _INTS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INT, LANES)
+_AVX2_BYTES, _AVX2_SHORTS = ir.VectorType(ir.IntType(8), 32), ir.VectorType(ir.IntType(16), 16)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -66,17 +74,17 @@ def padded(matrix: np.ndarray) -> np.ndarray:
 
 
 class Lanes(types.Type):
-    """Sixteen float32 or int32 values."""
+    """A vector of float32 or int32 values."""
 
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(f"Lanes({element})")
+    def __init__(self, element: Any, count: int = LANES) -> None:
+        self.element, self.count = element, count
+        super().__init__(f"Lanes({element}, {count})")
 
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, _FLOATS if lanes.element == types.float32 else _INTS)
+        super().__init__(manager, lanes, ir.VectorType(_FLOAT if lanes.element == types.float32 else _INT, lanes.count))
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
@@ -90,20 +98,26 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, pointee
     return builder.bitcast(builder.gep(data, [arguments[1]]), pointee.as_pointer())
 
 
-@intrinsic
-def load(_: Any, array: Any, offset: Any) -> Any:
-    """The 16 values from a flat offset of a contiguous float32 or int32 array."""
+def _load(count: int) -> Any:
+    @intrinsic
+    def load(_: Any, array: Any, offset: Any) -> Any:
+        """The `count` values from a flat offset of a contiguous float32 or int32 array."""
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = context.get_value_type(signature.return_type)
-        return builder.load(_address(context, builder, signature, arguments, vector), align=4)
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            vector = context.get_value_type(signature.return_type)
+            return builder.load(_address(context, builder, signature, arguments, vector), align=4)
 
-    return Lanes(array.dtype)(array, types.intp), build
+        return Lanes(array.dtype, count)(array, types.intp), build
+
+    return load
+
+
+load, load_narrow = _load(LANES), _load(NARROW)
 
 
 @intrinsic
 def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
-    """Write 16 values at a flat offset."""
+    """Write the lanes at a flat offset."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments, arguments[2].type), align=4)
@@ -122,16 +136,23 @@ def prefetch(_: Any, array: Any, offset: Any) -> Any:
     return types.void(array, types.intp), build
 
 
-@intrinsic
-def spread(_: Any, value: Any) -> Any:
-    """One value in every lane: as float32 if it is a float, and as int32 if not."""
-    element = types.float32 if isinstance(value, types.Float) else types.int32
+def _spread(count: int) -> Any:
+    @intrinsic
+    def spread(_: Any, value: Any) -> Any:
+        """One value in each of `count` lanes: as float32 if it is a float, and as int32 if not."""
+        element = types.float32 if isinstance(value, types.Float) else types.int32
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        empty = context.get_value_type(signature.return_type)(ir.Undefined)
-        return builder.shuffle_vector(builder.insert_element(empty, arguments[0], _INT(0)), empty, _INTS(None))
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            empty = context.get_value_type(signature.return_type)(ir.Undefined)
+            first = builder.insert_element(empty, arguments[0], _INT(0))
+            return builder.shuffle_vector(first, empty, ir.VectorType(_INT, count)(None))
 
-    return Lanes(element)(element), build
+        return Lanes(element, count)(element), build
+
+    return spread
+
+
+spread, spread_narrow = _spread(LANES), _spread(NARROW)
 
 
 @intrinsic(prefer_literal=True)
@@ -154,7 +175,8 @@ def add_product(_: Any, sums: Any, first: Any, second: Any) -> Any:
     """sums + first * second, lane by lane."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, "llvm.fmuladd.v16f32", _FLOATS, arguments[1], arguments[2], arguments[0])
+        name = f"llvm.fmuladd.v{sums.count}f32"
+        return _call(builder, name, arguments[0].type, arguments[1], arguments[2], arguments[0])
 
     return sums(sums, first, second), build
 
@@ -169,6 +191,47 @@ def add_byte_products(_: Any, sums: Any, unsigned: Any, signed: Any) -> Any:
     return sums(sums, unsigned, signed), build
 
 
+def _by_avx2_register(builder: Any, operation: Callable[..., Any], *vectors: Any) -> Any:
+    """Apply an operation on 256 bits to the first eight int32 lanes of the vectors, and then to the last eight."""
+    half, results = ir.VectorType(_INT, LANES // 2), []
+    for first in 0, half.count:
+        lanes = half(list(range(first, first + half.count)))
+        results.append(builder.bitcast(operation(*(builder.shuffle_vector(v, v, lanes) for v in vectors)), half))
+    return builder.shuffle_vector(*results, _INTS(list(range(LANES))))
+
+
+@intrinsic
+def add_byte_pairs(_: Any, sums: Any, unsigned: Any, signed: Any) -> Any:
+    """As `add_byte_products`, but each half of a lane sums the products of its own two bytes, modulo 2**16.
+
+    The two products of one step must together fit an int16.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def add(before: Any, *factors: Any) -> Any:
+            as_bytes = (builder.bitcast(factor, _AVX2_BYTES) for factor in factors)
+            products = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", _AVX2_SHORTS, *as_bytes)
+            return builder.add(builder.bitcast(before, _AVX2_SHORTS), products)
+
+        return _by_avx2_register(builder, add, *arguments)
+
+    return sums(sums, unsigned, signed), build
+
+
+@intrinsic
+def join_halves(_: Any, sums: Any) -> Any:
+    """The sum of each lane's two int16 halves."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def join(halves: Any) -> Any:
+            shorts = builder.bitcast(halves, _AVX2_SHORTS)
+            return _call(builder, "llvm.x86.avx2.pmadd.wd", halves.type, shorts, _AVX2_SHORTS([1] * 16))
+
+        return _by_avx2_register(builder, join, *arguments)
+
+    return sums(sums), build
+
+
 @intrinsic
 def as_floats(_: Any, lanes: Any) -> Any:
     """int32 lanes as float32."""
@@ -180,10 +243,60 @@ def total(_: Any, lanes: Any) -> Any:
     """The sum of the float32 lanes."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        name = "llvm.vector.reduce.fadd.v16f32"
+        name = f"llvm.vector.reduce.fadd.v{lanes.count}f32"
         return _call(builder, name, _FLOAT, _FLOAT(-0.0), arguments[0], fastmath=("reassoc",))
 
     return types.float32(lanes), build
+
+
+@intrinsic(prefer_literal=True)
+def totals(_: Any, vectors: Any, count: Any) -> Any:
+    """In lane i, the `total` of the i-th of `count` registers, and zeros after them. `count` is 4, 8, 12 or 16."""
+    if not isinstance(count, types.IntegerLiteral):
+        return None
+    width = vectors.dtype.count
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def pick(first: Any, second: Any, lanes: Sequence[int]) -> Any:
+            return builder.shuffle_vector(first, second, ir.VectorType(_INT, len(lanes))(list(lanes)))
+
+        def fold(first: Any, second: Any) -> Any:
+            """In every four lanes: the sums of the two pairs that `first` has there, and then those of `second`."""
+            evens = [four + lane for four in range(0, width, 4) for lane in (0, 2, width, width + 2)]
+            return builder.fadd(pick(first, second, evens), pick(first, second, [lane + 1 for lane in evens]))
+
+        fours = [ir.VectorType(_FLOAT, 4)(None)] * 4
+        for start in range(0, count.literal_value, 4):
+            a, b, c, d = (builder.load(builder.gep(arguments[0], [_INT(start + i)])) for i in range(4))
+            folded = fold(fold(a, b), fold(c, d))
+            fours[start // 4] = reduce(
+                builder.fadd, (pick(folded, folded, range(i, i + 4)) for i in range(0, width, 4))
+            )
+        return pick(pick(fours[0], fours[1], range(8)), pick(fours[2], fours[3], range(8)), range(LANES))
+
+    return Lanes(types.float32)(vectors, count), build
+
+
+@intrinsic
+def sigmoid(_: Any, lanes: Any) -> Any:
+    """1 / (1 + exp(-x)) for each of 16 lanes, to within 0.0004. An x beyond 8 either way counts as 8."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def each(value: float) -> Any:
+            return _FLOATS([value] * LANES)
+
+        x = arguments[0]
+        for inside, limit in ("<", each(8)), (">", each(-8)):
+            x = builder.select(builder.fcmp_ordered(inside, x, limit), x, limit)
+        # exp(-x) is the 16th power of exp(-x / 16), for which four terms of the series are enough.
+        power = each(-1 / 24576)
+        for coefficient in 1 / 512, -1 / 16, 1:
+            power = _call(builder, "llvm.fmuladd.v16f32", _FLOATS, power, x, each(coefficient))
+        for _square in range(4):
+            power = builder.fmul(power, power)
+        return builder.fdiv(each(1), builder.fadd(each(1), power))
+
+    return lanes(lanes), build
 
 
 @intrinsic

@@ -1,7 +1,7 @@
 """Every query's highest dot products, without ever holding the matrix of all of them.
 
-With AVX-512 VNNI, an 8-bit product screens the rows, and only those that might be among a query's best are scored in
-float32. Elsewhere BLAS scores a tile at a time. Both feed the same heaps.
+With AVX-512 VNNI or AVX2, an 8-bit product screens the rows, and only those that might be among a query's best are
+scored in float32. Elsewhere BLAS scores a tile at a time. Both feed the same heaps.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,6 @@ from synet.core.progress import bar
 from synet.core.simd import (
     LANES,
     above,
-    add_byte_products,
     add_product,
     as_floats,
     inlined,
@@ -30,14 +29,21 @@ from synet.core.workers import run_jobs
 
 _BLOCK = 768
 """Queries in one job, and a whole number of panels."""
-_QUERIES, _VECTORS = 6, 4
-"""The tile of sums that stays in registers: 6 queries by 4 vectors of 16 rows."""
-_SUMS, _PANEL = _QUERIES * _VECTORS, _VECTORS * LANES
+_QUERIES, _VECTORS = (6, 4) if simd.HAS_VNNI else (2, 2)
+"""The tile of sums that stays in registers: so many queries by so many vectors of 16 rows."""
+_SUMS, _PANEL = _QUERIES * _VECTORS, 4 * LANES
+_IN_HALVES = not simd.HAS_VNNI
+"""AVX2 is twice as quick if a product is summed in two halves of 16 bits, for which rows are rounded more coarsely."""
+_SHIFT = 90 if _IN_HALVES else 128
+"""What makes a rounded value unsigned. In halves it is also the largest: 2 * (90 + 90) * 90 just fits an int16."""
+_add_products = simd.add_byte_pairs if _IN_HALVES else simd.add_byte_products
 _TILE = 512
 """Rows in one BLAS product."""
 _KEY_STEPS = float(1 << 29)
 _FEW_QUERIES = 300
 """Below this, rounding all rows to 8 bits takes longer than it saves."""
+_FEW_PAIRS = 100_000_000
+"""Below this, BLAS needs under half a second, and a small corpus is spared the compilation of the screen."""
 _BISECTIONS = 11
 _MARGIN = 4.5 / 12**0.5
 """How many standard deviations of rounding error the screen allows for, in units of a row's rounding step."""
@@ -48,7 +54,7 @@ Search = Callable[[np.ndarray, np.ndarray], None]
 
 def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     """For each of `rows`, the ids and cosines of the `top` nearest other rows of `unit`, best first."""
-    screened = simd.HAS_VNNI and len(rows) > _FEW_QUERIES
+    screened = simd.HAS_AVX2 and len(rows) > _FEW_QUERIES and len(rows) * len(unit) > _FEW_PAIRS
     search = _screened_search(unit) if screened else partial(_search_tiles, unit)
     ids, scores = np.empty((len(rows), top), np.int32), np.empty((len(rows), top), np.float32)
 
@@ -132,25 +138,47 @@ def _screened_search(unit: np.ndarray) -> Search:
     def round_rows() -> None:
         for start in range(0, count, _BLOCK):
             block = slice(start, min(start + _BLOCK, count))
-            steps[block] = np.maximum(np.abs(unit[block]).max(axis=1), 1e-6) / 127
+            largest = np.maximum(np.abs(unit[block]).max(axis=1), 1e-6)
+            steps[block] = largest / (_levels_for_halves(unit[block], largest) if _IN_HALVES else 127)
             signed[block, : unit.shape[1]] = np.rint(unit[block] / steps[block, None])
-            # One operand of the byte product is unsigned: rows are shifted by 128, and each sum starts with the amends.
-            shifted = (signed[start : start + _BLOCK].view(np.uint8) ^ 128).view(np.int32).reshape(-1, _PANEL, quads)
+            # One operand of the byte product is unsigned: rows are shifted, and each sum starts with the amends.
+            shifted = (signed[start : start + _BLOCK].view(np.uint8) + _SHIFT).view(np.int32).reshape(-1, _PANEL, quads)
             packed[start // _PANEL :][: len(shifted)] = shifted.transpose(0, 2, 1)
 
     jobs: list[Callable[[], Any]] = [partial(simd.padded, unit), round_rows]
     exact, _ = simd.on_threads(lambda job: job(), jobs)
-    return partial(_search_screened, packed, steps, exact, signed)
+    return partial(_search_screened, _IN_HALVES, packed, steps, exact, signed)
+
+
+def _levels_for_halves(rows: np.ndarray, largest: np.ndarray) -> np.ndarray:
+    """What each row's largest value may be rounded to, so that no half of any product overflows.
+
+    A half sums two dimensions of every four. It fits an int16 if those make a vector no longer than 181 in each row.
+    """
+    halves = np.arange(rows.shape[1])[:, None] // 2 % 2 == [0, 1]
+    longest = np.sqrt((np.square(rows) @ halves.astype(np.float32)).max(axis=1))
+    allowed = 181 - 0.5 * int(halves[:, 0].sum()) ** 0.5  # Rounding may lengthen it by the rest.
+    return np.minimum(np.floor(allowed * largest / np.maximum(longest, largest)), _SHIFT)
 
 
 def _search_screened(
-    packed: np.ndarray, steps: np.ndarray, exact: np.ndarray, signed: np.ndarray, rows: np.ndarray, heaps: np.ndarray
+    in_halves: bool,
+    packed: np.ndarray,
+    steps: np.ndarray,
+    exact: np.ndarray,
+    signed: np.ndarray,
+    rows: np.ndarray,
+    heaps: np.ndarray,
 ) -> None:
-    if not simd.HAS_VNNI:  # A cluster's node may be older than the machine that prepared the search.
+    if not simd.HAS_AVX2 or in_halves != _IN_HALVES:  # A cluster's node may differ from the one that rounded the rows.
         _search_tiles(exact, rows, heaps)
         return
     queries = signed[np.resize(rows, -(-len(rows) // _QUERIES) * _QUERIES)]
-    amends = -128 * queries.sum(axis=1, dtype=np.int32)
+    if _IN_HALVES:
+        halves = queries.reshape(len(queries), -1, 2, 2).sum(axis=(1, 3))
+        amends = (-_SHIFT * halves).astype(np.int16).view(np.int32).ravel()
+    else:
+        amends = -_SHIFT * queries.sum(axis=1, dtype=np.int32)
     _screen(packed, steps, exact, queries.view(np.int32), amends, simd.padded(exact[rows]), rows, heaps)
 
 
@@ -185,19 +213,22 @@ def _screen(
             margins[query] = np.float32(_MARGIN) * np.sqrt(query_steps[query] ** 2 + panel_step * panel_step)
             least[query] = (worst[query] - margins[query]) / query_steps[query]
         for first in range(0, len(rows), _QUERIES):
-            sums = registers(_SUMS, spread(0))
-            for q in range(_QUERIES):
-                for v in range(_VECTORS):
-                    sums[q * _VECTORS + v] = spread(amends[first + q])
-            for quad in range(quads):
-                at = (panel * quads + quad) * _PANEL
+            for part in range(0, _PANEL, _VECTORS * LANES):
+                sums = registers(_SUMS, spread(0))
                 for q in range(_QUERIES):
-                    query_bytes = spread(queries[np.uint64(first + q), np.uint64(quad)])
                     for v in range(_VECTORS):
-                        row_bytes = load(packed, at + v * LANES)
-                        sums[q * _VECTORS + v] = add_byte_products(sums[q * _VECTORS + v], row_bytes, query_bytes)
-            for v in range(_SUMS):
-                simd.store(products, v * LANES, sums[v])
+                        sums[q * _VECTORS + v] = spread(amends[first + q])
+                for quad in range(quads):
+                    at = (panel * quads + quad) * _PANEL + part
+                    for q in range(_QUERIES):
+                        query_bytes = spread(queries[np.uint64(first + q), np.uint64(quad)])
+                        for v in range(_VECTORS):
+                            row_bytes = load(packed, at + v * LANES)
+                            sums[q * _VECTORS + v] = _add_products(sums[q * _VECTORS + v], row_bytes, query_bytes)
+                for q in range(_QUERIES):
+                    for v in range(_VECTORS):
+                        summed = simd.join_halves(sums[q * _VECTORS + v]) if _IN_HALVES else sums[q * _VECTORS + v]
+                        simd.store(products, q * _PANEL + part + v * LANES, summed)
 
             for query in range(first, min(first + _QUERIES, len(rows))):
                 needed, hits = spread(least[np.uint64(query)]), 0
