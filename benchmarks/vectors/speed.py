@@ -1,9 +1,11 @@
 """`embed`, `neighbours` and intimacy, each beside its peer: `python -m benchmarks.vectors.speed STEP`.
 
-faiss's BLAS may not recognise a new processor. Name its best kernel, as in OPENBLAS_CORETYPE=SkylakeX for AVX-512.
+faiss's BLAS may not recognise a new processor. Name its best kernel, as in OPENBLAS_CORETYPE=SkylakeX for AVX-512
+or Haswell for AVX2. Kernels are compiled before the clock starts. On a busy machine, use `--cpu-time` and one thread.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
@@ -18,7 +20,7 @@ from synet.core import simd
 from synet.core.threads import thread_count
 from synet.corpus import build_corpus, build_stream
 from synet.evaluation.ratings import evaluate_ratings
-from synet.vectors import Vectors, read_vectors, write_vectors
+from synet.vectors import Vectors, read_vectors, train_vectors, write_vectors
 from synet.vectors.lookup import Similar
 from synet.vectors.neighbours import TOP, find_neighbours
 from synet.vectors.neighbours.approximate import search_approximately
@@ -27,14 +29,19 @@ from synet.vectors.neighbours.intimacy import Intimacy
 from synet.vectors.space import unit_rows
 
 
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
+def cpu_time() -> float:
+    """Of this process and the commands that it has run."""
+    return sum(os.times()[:4])
+
+
+def timed(function, *arguments, clock=time.perf_counter, **options):
+    start = clock()
     result = function(*arguments, **options)
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
-def command(*arguments) -> float:
-    return timed(subprocess.run, [sys.executable, "-m", "synet", *map(str, arguments)], check=True)[0]
+def command(*arguments) -> None:
+    subprocess.run([sys.executable, "-m", "synet", *map(str, arguments)], check=True)
 
 
 def recall(found: np.ndarray, truth: np.ndarray) -> float:
@@ -55,9 +62,12 @@ def embed(options, scratch: Path) -> None:
         text.writelines(" ".join(words[stream.ids[a:b]]) + "\n" for a, b in pairwise(stream.sentence_starts.tolist()))
 
     print(f"{len(stream.ids):,} tokens, {options.epochs} epochs, {thread_count()} threads")
-    ours = command("embed", *files, "-o", scratch / "ours.bin", "--epochs", options.epochs, "--min-count", 10)
+    train_vectors(stream, dimensions=8, window=1, epochs=1)
+    arguments = "embed", *files, "-o", scratch / "ours.bin", "--epochs", options.epochs, "--min-count", 10
+    ours, _ = timed(command, *arguments, clock=options.clock)
     settings = {"sg": 1, "vector_size": 200, "window": 5, "negative": 5, "min_count": 10, "epochs": options.epochs}
-    theirs, model = timed(Word2Vec, corpus_file=str(scratch / "tokens.txt"), workers=thread_count(), **settings)
+    settings |= {"corpus_file": str(scratch / "tokens.txt"), "workers": thread_count()}
+    theirs, model = timed(Word2Vec, clock=options.clock, **settings)
     results = (
         ("synet", ours, read_vectors(scratch / "ours.bin")),
         ("gensim", theirs, Vectors(model.wv.index_to_key, model.wv.vectors)),
@@ -90,15 +100,16 @@ def neighbours(options, scratch: Path) -> None:
         return index.search(unit, TOP + 1)[1][:, 1:]
 
     faiss.omp_set_num_threads(thread_count())
-    find_neighbours(wikipedia_vectors(1000, 200))
+    find_neighbours(wikipedia_vectors(12_000, 200))
+    screen = "AVX-512 VNNI" if simd.HAS_VNNI else "AVX2" if simd.HAS_AVX2 else "BLAS"
     for dimensions in options.dimensions:
         vectors = wikipedia_vectors(options.terms, dimensions)
         write_vectors(vectors, scratch / "vectors.bin")
-        ours, found = timed(find_neighbours, vectors)
-        whole = command("neighbours", scratch / "vectors.bin", "-o", scratch / "found.npz")
-        theirs, truth = timed(peer, vectors.unit)
+        ours, found = timed(find_neighbours, vectors, clock=options.clock)
+        whole, _ = timed(command, "neighbours", scratch / "vectors.bin", "-o", scratch / "n.npz", clock=options.clock)
+        theirs, truth = timed(peer, vectors.unit, clock=options.clock)
         print(
-            f"{len(vectors):,} x {dimensions}, {'with' if simd.HAS_VNNI else 'without'} VNNI: faiss {theirs:.1f} s, "
+            f"{len(vectors):,} x {dimensions}, with {screen}: faiss {theirs:.1f} s, "
             f"call {ours:.1f} s ({theirs / ours:.1f}x), command {whole:.1f} s ({theirs / whole:.1f}x), "
             f"recall {recall(found.ids, truth):.6f}"
         )
@@ -109,7 +120,7 @@ def intimacy(options, _: Path) -> None:
     from gensim.models import KeyedVectors
 
     vectors, settings = wikipedia_vectors(options.terms, 200), Intimacy()
-    Similar(wikipedia_vectors(1000, 200)).lookup(vectors.terms[:1000])
+    Similar(wikipedia_vectors(12_000, 200)).lookup(vectors.terms[:12_000])
     similar, words = Similar(vectors), vectors.terms[:20_000]
     ours, _ = timed(similar.lookup, words, method="intimacy", same_part_of_speech=False)
 
@@ -162,6 +173,14 @@ def main() -> None:
     parser.add_argument("--terms", type=int, default=100_000)
     parser.add_argument("--dimensions", type=int, nargs="+", default=[200])
     parser.add_argument("--sample", type=int, default=20, help="intimacy: how many words the peer is timed on")
+    parser.add_argument(
+        "--cpu-time",
+        dest="clock",
+        action="store_const",
+        const=cpu_time,
+        default=time.perf_counter,
+        help="embed and neighbours: compare CPU time, not wall time",
+    )
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         steps[options.step](options, Path(scratch))

@@ -1,7 +1,8 @@
+import numba
 import numpy as np
 import pytest
 
-from synet.core.simd import padded
+from synet.core import simd
 from synet.vectors import TooLittleText, embed, read_vectors, train_vectors
 from synet.vectors.lookup import Similar
 from synet.vectors.skipgram import _train_sentences
@@ -13,9 +14,10 @@ def test_the_kernel_takes_the_steps_of_plain_gradient_descent(dimensions, places
     inputs, outputs = (random.standard_normal((rows, dimensions)) * 0.2 for rows in (30 * places, 30))
     targets, reaches = random.integers(30, size=(40, 6), dtype=np.int32), random.integers(1, 4, 40)
     targets[:, 0] = np.arange(40) % 30
+    targets[[4, 5, 7, 20], 0] = 4, 4, 4, 22
     starts, rate = np.array([0, 12, 12, 13, 40]), np.float32(0.05)
-    fast = padded(inputs), padded(outputs)
-    _train_sentences(*fast, targets, starts, reaches, rate)
+    fast = simd.padded(inputs), simd.padded(outputs)
+    _train_sentences(*fast, dimensions, targets, starts, reaches, rate)
 
     for centre, (row, reach) in enumerate(zip(targets, reaches, strict=True)):
         sentence = np.searchsorted(starts, np.arange(40), "right")
@@ -26,11 +28,26 @@ def test_the_kernel_takes_the_steps_of_plain_gradient_descent(dimensions, places
         ]
         errors = np.eye(6)[0] - 1 / (1 + np.exp(-inputs[context] @ outputs[row].T))
         errors[:, 1:][:, row[1:] == row[0]] = 0
-        moves = errors @ outputs[row], errors.T @ inputs[context]
-        np.add.at(inputs, np.array(context, int), rate * moves[0])
-        np.add.at(outputs, row, rate * moves[1])
-    np.testing.assert_allclose(fast[0][:, :dimensions], inputs, atol=5e-4)
-    np.testing.assert_allclose(fast[1][:, :dimensions], outputs, atol=5e-4)
+        for first in range(0, len(context), 2):
+            pair, steps = context[first : first + 2], rate * errors[first : first + 2]
+            before = inputs[pair]
+            for target, step in zip(row, steps.T, strict=True):
+                np.add.at(inputs, pair, np.outer(step, outputs[target]))
+                outputs[target] += step @ before
+    np.testing.assert_allclose(fast[0][:, :dimensions], inputs, atol=1e-4)
+    np.testing.assert_allclose(fast[1][:, :dimensions], outputs, atol=1e-4)
+
+
+def test_the_sigmoid_is_close_for_any_logit():
+    @numba.njit
+    def apply(values):
+        for start in range(0, len(values), simd.LANES):
+            simd.store(values, start, simd.sigmoid(simd.load(values, start)))
+
+    logits = np.r_[-3e38, np.linspace(-20, 20, 1598), 3e38].astype(np.float32)
+    expected = (1 + np.tanh(logits / 2)) / 2
+    apply(logits)
+    np.testing.assert_allclose(logits, expected, atol=4e-4)
 
 
 def test_terms_that_stand_for_each_other_end_up_close(stream, planted):

@@ -1,7 +1,7 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013).
 
-The words of a window share their negatives (Ji et al. 2016), which turns a window into two small matrix products
-that run in registers. Threads update the weights without locks.
+The words of a window share their negatives (Ji et al. 2016), which turns a window into small matrix products
+that run in registers, two words at a time. Threads update the weights without locks.
 """
 
 import numpy as np
@@ -9,27 +9,29 @@ import numpy as np
 from synet.core.progress import bar
 from synet.core.simd import (
     LANES,
+    NARROW,
     add_product,
     aligned,
     kernel,
     load,
+    load_narrow,
     on_threads,
     padded,
     prefetch,
     registers,
-    spread,
+    sigmoid,
+    spread_narrow,
     store,
-    total,
+    totals,
 )
 
 NEGATIVES = 5
 _TARGETS = NEGATIVES + 1
+_TILE = 2 * _TARGETS
+"""The products of two words with every target: as many as AVX2 can keep in registers."""
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 _CHUNK_TOKENS = 50_000
-_NOISE_SLOTS_PER_TERM = 32
-_LOGIT_LIMIT, _STEPS_PER_LOGIT = 8, 64
-_LOGITS = (np.arange(2 * _LOGIT_LIMIT * _STEPS_PER_LOGIT + 1) + 0.5) / _STEPS_PER_LOGIT - _LOGIT_LIMIT
-_SIGMOID = (1 / (1 + np.exp(-_LOGITS))).astype(np.float32)
+_NOISE_SLOTS_PER_TERM, _FEWEST_NOISE_SLOTS = 32, 1 << 20
 
 
 def train_skipgram(
@@ -53,11 +55,15 @@ def train_skipgram(
     """
     random = np.random.default_rng(seed)
     places = 2 * window if by_position else 1
-    inputs = padded((random.random((len(counts) * places, dimensions), np.float32) * 2 - 1) / dimensions)
+    inputs = random.random((len(counts) * places, dimensions), np.float32)
+    inputs -= 0.5
+    inputs *= 2 / dimensions
+    inputs = padded(inputs)
     outputs = aligned((len(counts), inputs.shape[1]))
     relative = np.maximum(counts, 1) / (sample * counts.sum())
     keep = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
     noise = _noise_table(counts)
+    random.shuffle(noise)  # A run of it is then a sample, and far quicker to read than scattered slots.
     cuts = np.unique(np.searchsorted(sentence_starts, np.r_[0 : len(ids) : _CHUNK_TOKENS, len(ids)]))
     # Chunks come in a new order each epoch, or the end of the corpus would always have the last word.
     chunks = np.concatenate([random.permutation(len(cuts) - 1) for _ in range(epochs)])
@@ -68,10 +74,12 @@ def train_skipgram(
         draws = np.random.default_rng([seed, step])
         words = np.asarray(ids[starts[0] : starts[-1]])
         kept = np.flatnonzero((words >= 0) & (draws.random(len(words), np.float32) < keep[words]))
-        targets = noise[draws.integers(len(noise), size=(len(kept), _TARGETS), dtype=np.int32)]
+        slot = draws.integers(len(noise))
+        targets = noise.take(np.arange(slot, slot + len(kept) * _TARGETS), mode="wrap").reshape(-1, _TARGETS)
         targets[:, 0] = words[kept]
         reaches = draws.integers(1, window + 1, len(kept))
-        _train_sentences(inputs, outputs, targets, np.searchsorted(kept, starts - starts[0]), reaches, rates[step])
+        kept_starts = np.searchsorted(kept, starts - starts[0])
+        _train_sentences(inputs, outputs, dimensions, targets, kept_starts, reaches, rates[step])
         advance(1)
 
     with bar("Training vectors", len(chunks)) as advance:
@@ -81,14 +89,20 @@ def train_skipgram(
 
 def _noise_table(counts: np.ndarray) -> np.ndarray:
     """Term ids, each repeated in proportion to its count to the power 0.75."""
-    ends = np.cumsum(counts**0.75)
-    ends = np.rint(ends / ends[-1] * len(counts) * _NOISE_SLOTS_PER_TERM).astype(np.int64)
+    ends, slots = np.cumsum(counts**0.75), max(len(counts) * _NOISE_SLOTS_PER_TERM, _FEWEST_NOISE_SLOTS)
+    ends = np.rint(ends / ends[-1] * slots).astype(np.int64)
     return np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
 
 
 @kernel
 def _train_sentences(
-    inputs: np.ndarray, outputs: np.ndarray, targets: np.ndarray, starts: np.ndarray, reaches: np.ndarray, rate: float
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    dimensions: int,
+    targets: np.ndarray,
+    starts: np.ndarray,
+    reaches: np.ndarray,
+    rate: float,
 ) -> None:
     """Take one gradient step for each position. Its row of `targets` holds its word, and then its negatives."""
     if len(targets) == 0:
@@ -96,7 +110,10 @@ def _train_sentences(
     width, last, widest = inputs.shape[1], len(targets) - 1, reaches.max()
     places = len(inputs) // len(outputs)
     context = np.empty(2 * widest, np.int64)
-    errors = np.empty((2 * widest, _TARGETS), np.float32)
+    # A pair of words has a lane for each word and target. Its step is the rate times the label less the prediction.
+    steps = np.empty((widest, LANES), np.float32)
+    labels, rates = np.zeros(LANES, np.float32), np.zeros(LANES, np.float32)
+    labels[0] = labels[_TARGETS] = rate
     for sentence in range(len(starts) - 1):
         start, end = starts[sentence], starts[sentence + 1]
         for centre in range(start, end):
@@ -106,36 +123,47 @@ def _train_sentences(
                     place = position - centre + places // 2 - (position > centre) if places > 1 else 0
                     context[size] = (targets[position, 0] * places + place) * width
                     size += 1
+            rows, later_rows = registers(_TARGETS, width), registers(_TARGETS, width)
+            for k in range(_TARGETS):
+                rows[k], later_rows[k] = targets[centre, k] * width, targets[min(centre + 2, last), k] * width
+                rates[k] = rates[_TARGETS + k] = -rate if k == 0 or rows[k] != rows[0] else 0
+            entering = targets[min(centre + widest + 1, last), 0] * places * width
 
-            for word in range(size):
-                dots = registers(_TARGETS, spread(0.0))
-                for lane in range(0, width, LANES):
-                    vector = load(inputs, context[word] + lane)
+            for word in range(0, size, 2):
+                pair = context[word], context[min(word + 1, size - 1)]
+                dots = registers(_TILE, spread_narrow(0.0))
+                for lane in range(0, dimensions, NARROW):
+                    first, second = load_narrow(inputs, pair[0] + lane), load_narrow(inputs, pair[1] + lane)
                     for k in range(_TARGETS):
-                        dots[k] = add_product(dots[k], vector, load(outputs, targets[centre, k] * width + lane))
-                for k in range(_TARGETS):
-                    errors[word, k] = total(dots[k])
-            for word in range(size):
-                for k in range(_TARGETS):
-                    step = int((errors[word, k] + np.float32(_LOGIT_LIMIT)) * np.float32(_STEPS_PER_LOGIT))
-                    error = np.float32(k == 0) - _SIGMOID[min(max(step, 0), len(_SIGMOID) - 1)]
-                    errors[word, k] = error * rate if k == 0 or targets[centre, k] != targets[centre, 0] else 0
+                        target = load_narrow(outputs, rows[k] + lane)
+                        dots[k] = add_product(dots[k], first, target)
+                        dots[_TARGETS + k] = add_product(dots[_TARGETS + k], second, target)
+                predicted = sigmoid(totals(dots, _TILE))
+                store(steps, word // 2 * LANES, add_product(load(labels, 0), predicted, load(rates, 0)))
+                if pair[0] == pair[1]:  # One row can be stored only once. It is a repeated word, or the odd one out.
+                    for k in range(_TARGETS):
+                        steps[word // 2, k] *= np.float32(min(size - word, 2))
+                        steps[word // 2, _TARGETS + k] = 0
 
-            # Rows are scattered over far more memory than the caches hold, so those of later steps are asked for now.
-            soon, entering = min(centre + 2, last), targets[min(centre + widest + 1, last), 0] * places * width
-            for lane in range(0, width, LANES):
-                for place in range(places):
-                    prefetch(inputs, entering + place * width + lane)
-                before, change = registers(_TARGETS, spread(0.0)), registers(_TARGETS, spread(0.0))
-                for k in range(_TARGETS):
-                    prefetch(outputs, targets[soon, k] * width + lane)
-                    before[k] = load(outputs, targets[centre, k] * width + lane)
-                for word in range(size):
-                    vector = moved = load(inputs, context[word] + lane)
+            for word in range(0, size, 2):
+                pair = context[word], context[min(word + 1, size - 1)]
+                step = registers(_TILE, spread_narrow(0.0))
+                for k in range(_TILE):
+                    step[k] = spread_narrow(steps[word // 2, k])
+                for lane in range(0, dimensions, NARROW):
+                    # Rows are scattered over far more memory than the caches hold, so later ones are asked for now.
+                    if word == 0 and lane % LANES == 0:
+                        for place in range(places):
+                            prefetch(inputs, entering + place * width + lane)
+                        for k in range(_TARGETS):
+                            prefetch(outputs, later_rows[k] + lane)
+                    first, second = load_narrow(inputs, pair[0] + lane), load_narrow(inputs, pair[1] + lane)
+                    first_moved, second_moved = first, second
                     for k in range(_TARGETS):
-                        change[k] = add_product(change[k], spread(errors[word, k]), vector)
-                        moved = add_product(moved, spread(errors[word, k]), before[k])
-                    store(inputs, context[word] + lane, moved)
-                for k in range(_TARGETS):
-                    at = targets[centre, k] * width + lane
-                    store(outputs, at, add_product(load(outputs, at), change[k], spread(1.0)))
+                        target = load_narrow(outputs, rows[k] + lane)
+                        first_moved = add_product(first_moved, step[k], target)
+                        second_moved = add_product(second_moved, step[_TARGETS + k], target)
+                        target = add_product(add_product(target, step[k], first), step[_TARGETS + k], second)
+                        store(outputs, rows[k] + lane, target)
+                    store(inputs, pair[1] + lane, second_moved)
+                    store(inputs, pair[0] + lane, first_moved)
