@@ -53,11 +53,11 @@ def check_bridges(senses: Senses, encoder: Encoder | None, *, by_sense: bool) ->
         sets = [senses.sets[number] for number in sorted(senses.shared[bridge.key])]
         terms = tuple(dict.fromkeys(t for group in sets for t in group.terms if senses.keys[t] == bridge.key))
         likeness = bridge.likeness if bridge.likeness is not None and _is_word(terms[0]) else 1.0
-        if by_sense or all(group.concept or group.id for group in sets):
+        if (by_sense and encoder) or all(group.concept or group.id for group in sets):
             # One label on two concepts is how a vocabulary says that a term is ambiguous.
             judged.append(_finding("warning", terms, bridge.names, sets, senses))
         elif _abbreviates_several(terms[0], bridge.names) or likeness < SURELY_OTHER:
-            judged.append(_finding("error", terms, bridge.names, sets, senses))
+            judged.append(_finding("warning" if by_sense else "error", terms, bridge.names, sets, senses))
         elif likeness < LIKELY_OTHER:
             judged.append(_finding("warning", terms, bridge.names, sets, senses, verb="may have"))
         else:
