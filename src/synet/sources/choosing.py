@@ -8,14 +8,14 @@ from scipy.special import expit
 
 from synet.models import shipped
 from synet.records import THRESHOLD, Kind, Origin, Pair
-from synet.search.trials import Searches, Trial
+from synet.search.trials import Searches
 from synet.text.languages import Language
 
 FLOOR = 0.25
 """A pair that is less likely than this is not worth a curator's time, and is not kept."""
 DOUBTFUL = 0.6
 """The most that a pair gets when its rule would do harm, or no good."""
-_RESCUES_A_LOSS = 4
+_RESCUES_A_LOSS, _MATCHES_A_GAIN = 4, 8
 
 
 @dataclass(slots=True)
@@ -73,8 +73,7 @@ def choose(pairs: Iterable[Pair], searches: Searches) -> list[Pair]:
     """Try forward pairs on the searches, the shortest inputs first, and hold back those that take matches away."""
     key, chosen = searches.key, []
     for pair in sorted(pairs, key=lambda pair: (len(key(pair.left)), -pair.probability, pair.left, pair.right)):
-        trial = searches.trial(pair.left, pair.right)
-        if _does_harm(trial, pair):
+        if _does_harm(pair, searches):
             pair = doubted(pair, "as a phrase it would lose documents that searches find today")
         if pair.status == "accepted":
             searches.add(pair)
@@ -82,10 +81,19 @@ def choose(pairs: Iterable[Pair], searches: Searches) -> list[Pair]:
     return both_ways([_with_evidence(pair, searches) for pair in chosen])
 
 
-def _does_harm(trial: Trial, pair: Pair) -> bool:
+def _does_harm(pair: Pair, searches: Searches) -> bool:
+    """An engine takes an input of several words for a phrase, so its words no longer match apart."""
+    if len(typed := searches.key(pair.left)) < 2:
+        return False
+    trial, index = searches.trial(pair.left, pair.right), searches.index
+    if _RESCUES_A_LOSS * trial.emptied > trial.rescued:
+        return True
     # A document that has the numbers of a measure apart is no loss.
-    narrows = trial.narrowed > trial.widened and pair.kind != "measure"
-    return narrows or _RESCUES_A_LOSS * trial.emptied > trial.rescued
+    if pair.kind == "measure":
+        return False
+    apart = searches.common(index.holding((token,)) for token in typed)
+    gained = (index.holding(searches.key(pair.right)) & ~apart).bit_count()
+    return trial.narrowed > trial.widened or (not trial.rescued and apart.bit_count() > _MATCHES_A_GAIN * gained)
 
 
 def _with_evidence(pair: Pair, searches: Searches) -> Pair:

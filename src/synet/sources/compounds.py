@@ -80,6 +80,8 @@ def _forms(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
 
     for letters in sorted(words.keys() & phrases.keys()):
         word, phrase = words[letters][0], phrases[letters][0]
+        if phrase.partition(" ")[0] in language.function_words and not language.is_word(word):
+            continue
         if (
             titles(word) + titles(phrase) > 1
             and min(stock.count(word), stock.count(phrase)) + bool(titles(word) and titles(phrase)) > 1
