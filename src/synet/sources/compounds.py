@@ -73,31 +73,30 @@ def _forms(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
         yield from ((typed, phrase) for phrase in found or phrases.get(searches.letters(typed), [])[:1])
     for typed in stock.typed_pairs:
         yield from ((typed, word) for word in words.get(searches.letters(typed), [])[:1])
-
     # With no search to go by, a rule is worth having only for what the titles name.
-    def titles(term: str) -> int:
-        return searches.index.in_titles(searches.key(term))
-
     for letters in sorted(words.keys() & phrases.keys()):
         word, phrase = words[letters][0], phrases[letters][0]
-        if phrase.partition(" ")[0] in language.function_words and not language.is_word(word):
-            continue
-        if (
-            titles(word) + titles(phrase) > 1
-            and min(stock.count(word), stock.count(phrase)) + bool(titles(word) and titles(phrase)) > 1
-        ):
+        titles = [searches.index.in_titles(searches.key(term)) for term in (word, phrase)]
+        is_slip = phrase.partition(" ")[0] in language.function_words and not language.is_word(word)
+        if sum(titles) > 1 and (all(titles) or min(map(stock.count, (word, phrase))) > 1) and not is_slip:
             yield from ((word, phrase), (phrase, word))
+    for typed, written in _foreseen(searches, language):
+        if not stock.count(typed) and searches.index.in_titles(searches.key(written)) >= _USUAL:
+            yield typed, written
+
+
+def _foreseen(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
+    """The other way to write a term, where the dictionary shows that there is one."""
+    stock = searches.stock
     for word, count in stock.words.items():
-        if count >= _USUAL and word.isalpha() and searches.letters(word) not in phrases and language.is_word(word):
+        if count >= _USUAL and word.isalpha() and language.is_word(word):
             cuts = ((word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
             # Both parts are words that the documents use as well.
-            usual = [(min(map(stock.count, cut)), cut) for cut in cuts if min(map(stock.count, cut)) >= _USUAL]
-            if usual and all(map(language.is_word, max(usual)[1])) and titles(word) >= _USUAL:
-                yield " ".join(max(usual)[1]), word
-    for letters, (phrase, *_) in phrases.items():
-        joined = phrase.replace(" ", "")
-        is_new = letters not in words and stock.pairs[phrase] >= _USUAL and joined.isalpha()
-        if is_new and language.is_word(joined) and titles(phrase) >= _USUAL:
+            least, cut = max(((min(map(stock.count, cut)), cut) for cut in cuts), default=(0, ("", "")))
+            if least >= _USUAL and all(map(language.is_word, cut)):
+                yield " ".join(cut), word
+    for phrase, count in stock.pairs.items():
+        if count >= _USUAL and (joined := phrase.replace(" ", "")).isalpha() and language.is_word(joined):
             yield joined, phrase
 
 
