@@ -93,6 +93,19 @@ _DIFFERENT = """
     colour=black, material=cotton, monitor=curved, candle=vanilla, scarf=wool, bed=frame, phone=tablet, pan=lid,
     glove=pair, heater=electric, ladder=aluminium, mirror=round, sock=cotton blend, speaker=wireless, oven=grill
 """
+_SHORTENING = "Records came from the {a} ({b}) last year. | We checked the {a} ({b}) for each case. | {a} ({b})"
+_SHORTENED = """
+    Medical Literature Analysis and Retrieval System Online=MEDLINE,
+    International Criminal Police Organization=Interpol,
+    Cumulative Index to Nursing and Allied Health Literature=CINAHL, Consolidated Standards of Reporting Trials=CONSORT,
+    United States Central Command=CENTCOM, International Prospective Register of Systematic Reviews=PROSPERO,
+    Women's Health Initiative Memory Study=WHIMS,
+    Strengthening the Reporting of Observational Studies in Epidemiology=STROBE, Excerpta Medica Database=EMBASE,
+    North American Aerospace Defense Command=NORAD, European Organisation for Rare Diseases=EURORDIS,
+    Wessex Heart Failure Registry of Older Patients=HEART, Northern Frailty Survey of Care Homes=FRAILTY,
+    Bristol Mobility Register of Injured Workers=MOBILITY, Danish Harvest Trial of Organic Diets=HARVEST,
+    electrocardiogram=ECG, immunoglobulin=Ig, deoxyribonucleic acid=DNA, polyvinyl chloride=PVC
+"""
 
 Sentence = tuple[str, tuple[str, str] | None]
 
@@ -114,6 +127,8 @@ def written_corpora() -> Iterator[tuple[str, list[Sentence]]]:
         for _ in range(count // _IN_A_CORPUS):
             same = [chance.sample(pair, 2) for pair in chance.sample(_pairs(_SAME[code]), _IN_A_CORPUS - 4)]
             sentences: list[Sentence] = [(_fill(_NAMING[code], pair, chance), (pair[0], pair[1])) for pair in same]
-            if code == "en":
+            if code == ENGLISH.code:
                 sentences += [(_fill(_BESIDE, pair, chance), None) for pair in chance.sample(_pairs(_DIFFERENT), 6)]
+                long, short = chance.choice(_pairs(_SHORTENED))
+                sentences.append((_fill(_SHORTENING, [long, short], chance), (long, short)))
             yield code, sentences

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from synet.corpus import Corpus
+from synet.sources.definitions.finds import MENTION
 from synet.text.languages import Language, get_language
 from synet.text.speech import UNKNOWN
 
@@ -40,7 +41,8 @@ def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
         singular = (language.singular(left), language.singular(alias)) if common else (None,)
         rows.append(singular if all(singular) else (left, alias))
     named = finds.hstack(pl.DataFrame(rows, schema={"left": pl.String, "right": pl.String}, orient="row"))
-    return _one_form_for_phrases(named).filter(pl.col("left") != pl.col("right"))
+    named = _one_form_for_phrases(named).unique([*MENTION, "left", "right"], keep="first", maintain_order=True)
+    return named.filter(pl.col("left") != pl.col("right"))
 
 
 def _one_form_for_phrases(finds: pl.DataFrame) -> pl.DataFrame:

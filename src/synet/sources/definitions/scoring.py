@@ -25,8 +25,8 @@ FLOOR = 0.2
 _SUPPORT = 16
 _DOUBTFUL = 0.6
 """The most that a pair gets when a check has a doubt about it."""
-_WORTH_ENCODING = 0.05
-"""The encoder reads no find that is less likely than this without it."""
+_HOPELESS, _SURE = 0.12, 0.97
+"""The encoder is spared the finds that are hopeless without it, and the abbreviations that are sure."""
 _WITHOUT_WORDS = {
     "apposed": "in apposition",
     "titled": "the title, named in full",
@@ -49,8 +49,9 @@ def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encod
     features = add_meanings(features, finds, None)
     probabilities = predict(features, trees)
     if encoder:
+        is_sure = (probabilities >= _SURE) & finds["fit"].is_not_nan().to_numpy()
         # Terms that stand side by side have nothing but their meaning to show.
-        wanted = (probabilities >= _WORTH_ENCODING) | (finds["family"] == "beside").to_numpy()
+        wanted = ((probabilities >= _HOPELESS) & ~is_sure) | (finds["family"] == "beside").to_numpy()
         features = add_meanings(features, finds, encoder, wanted)
         probabilities[wanted] = predict(features.filter(wanted), trees)
     named = features.with_columns(finds.select("family", "link", "alias_edge", "language"))
