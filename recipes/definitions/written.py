@@ -98,7 +98,6 @@ _SHORTENED = """
     Medical Literature Analysis and Retrieval System Online=MEDLINE,
     International Criminal Police Organization=Interpol,
     Cumulative Index to Nursing and Allied Health Literature=CINAHL, Consolidated Standards of Reporting Trials=CONSORT,
-    United States Central Command=CENTCOM, International Prospective Register of Systematic Reviews=PROSPERO,
     Women's Health Initiative Memory Study=WHIMS,
     Strengthening the Reporting of Observational Studies in Epidemiology=STROBE, Excerpta Medica Database=EMBASE,
     North American Aerospace Defense Command=NORAD, European Organisation for Rare Diseases=EURORDIS,

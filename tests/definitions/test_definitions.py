@@ -50,6 +50,10 @@ ABBREVIATIONS = [
     ("We measured the receptor for estrogen (ER) in each.", "receptor for estrogen", "ER"),
     ("We teach dialectical behaviour therapy, or DBT, to groups.", "dialectical behaviour therapy", "DBT"),
     ("Abbreviations: ESR, erythrocyte sedimentation rate; n, number.", "ESR", "erythrocyte sedimentation rate"),
+    ("The coast guard station (CGS for short) is shut.", "coast guard station", "CGS"),
+    ('The Eastern Rail Board ("ERB" or the "Board") sets fares.', "Eastern Rail Board", "ERB"),
+    ("We ran a factor analysis of mixed data (Pages 2004; FAMD) first.", "factor analysis of mixed data", "FAMD"),
+    ("We care about accessibility (a11y) a lot.", "accessibility", "a11y"),
     ("SLA: service level agreement", "SLA", "service level agreement"),
     ("Terms\ntotal cost of ownership: TCO", "total cost of ownership", "TCO"),
 ]

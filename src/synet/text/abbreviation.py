@@ -42,6 +42,15 @@ def looks_short(term: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def abbreviation_fit(short: str, long: str, language: Language = ENGLISH) -> float:
     """1 when the letters of `short` are the initials of `long`, less for each liberty, and 0 if not in it."""
+    # A number may count the letters left out, or the letter before it: i18n, W3C.
+    counted = re.fullmatch(r"([a-zA-Z])(\d+)([a-z])", short)
+    if counted and re.fullmatch(rf"(?i){counted[1]}\w{{{int(counted[2]) % 100}}}{counted[3]}", long):
+        return 1.0
+    repeated = re.sub(r"([A-Z])([2-4])(?!\d)", lambda found: found[1] * int(found[2]), short)
+    return max(_fit(form, long, language) for form in {short, repeated})
+
+
+def _fit(short: str, long: str, language: Language) -> float:
     letters = _LETTER.findall(fold(without_accents(re.sub(r"(?<=[A-Z\d])s$", "", short))))
     parts = (part for word in re.findall(r"[^\W_]+", long) for part in language.compound_parts(word))
     words = [fold(word) for word in _PART.findall(without_accents(" ".join(parts)))]
@@ -49,8 +58,7 @@ def abbreviation_fit(short: str, long: str, language: Language = ENGLISH) -> flo
         return 0.0
     small = [word in _SMALL or word in language.function_words for word in words]
     initials = [word if word.isdigit() else word[0] for word, skip in zip(words, small, strict=True) if not skip]
-    # In W3C a digit counts the letter before it.
-    if letters == initials or re.sub(r"(\D)([2-4])", lambda m: m[1] * int(m[2]), "".join(letters)) == "".join(initials):
+    if letters == initials:
         return 1.0
     fits = [_OTHER_ORDER if sorted(letters) == sorted(initials) else 0.0, _in_order(letters, words, small)]
     # A symbol puts the noun first: Vmax, maximum velocity.

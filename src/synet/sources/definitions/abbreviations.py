@@ -16,7 +16,8 @@ _CAPITALS = r"\p{Lu}[\w.&/-]*[\p{Lu}\d][\w.+]*"
 TRIGGERS = (
     r"[(\[{（]\W?[\d-]*\p{L}[^\s()]{0,15}(?: [^\s()]{1,8}){0,2}[,;(\[)\]}）]",
     r"\p{Lu}[\w.]*\W? ?[(\[（]\W?\w|[(,;] ?[a-z.]{2,5} \(",
-    rf"{_CAPITALS}[\"”“»]?[)\]）]|(?:\b(?:or|oder|ou|o|kurz)|[–—=:]|--) ?[\"“„«]?{_CAPITALS}\W?(?:[,.;–—]|--|$)",
+    rf"{_CAPITALS}[\"”“»]?[)\]）]|(?:\bkurz|[–—=:]|-- ?| -) ?[\"“„«]?{_CAPITALS}\W?(?:[,.;–—-]|$)",
+    rf"(?:\b(?:or|oder|ou|o|here\w+) |\()[\"“„«]?{_CAPITALS}",
     rf"(?:^|[;:(] ?){_CAPITALS}(?:,| ?[:=]| [–—-]| \w+ (?:for|für)) ",
 )
 """Only the sentences that match one of these are read."""
@@ -38,7 +39,8 @@ Reading = tuple[Stretch, float]
 
 def find_abbreviations(sentence: Sentence) -> Iterator[Find]:
     """The abbreviations that a sentence defines."""
-    marks = [i for i, word in enumerate(sentence.words) if word in _MARKS and _sets_off(sentence, i)]
+    words, ors = sentence.words, sentence.language.ors
+    marks = [i for i, word in enumerate(words) if (word in _MARKS or word in ors) and _sets_off(sentence, i)]
     for mark, following in zip([-1, *marks], [*marks, len(sentence.words)], strict=True):
         if mark > 0:
             yield from _short_form_after(sentence, mark, following)
@@ -47,8 +49,10 @@ def find_abbreviations(sentence: Sentence) -> Iterator[Find]:
 
 
 def _sets_off(sentence: Sentence, i: int) -> bool:
-    """Not a mark inside a word: Diffie–Hellman, poly(A), Ca(2+)."""
+    """Not a mark inside a word: Diffie–Hellman, poly(A), Ca(2+). "Or" is one between a word and capitals."""
     word = sentence[i]
+    if word.isalpha():
+        return sentence[i - 1].isalpha() and not sentence[i - 1].isupper() and sentence[i + 1].isupper()
     if word in _DASHES:
         return word == "—" or sentence.is_spaced(i) or sentence[i - 1] == word or sentence[i + 1] == word
     opening = sentence.opening_bracket(i) if word in ")]" else i if word in "([" else None
@@ -62,7 +66,7 @@ def _link(sentence: Sentence, mark: int) -> str:
     word = sentence[mark]
     if word in _BRACKETS:
         return "bracket"
-    if word in ",;":
+    if word in ",;" or word.isalpha():
         return "comma" if sentence.opening_bracket(mark) is None else "in-bracket"
     return "colon"
 
@@ -79,7 +83,7 @@ def _is_short_form(text: str) -> bool:
     if not (len(text) <= _LONGEST_SHORT_FORM and len(words) <= 3 and re.match(r"[\[(]?[^\W_]", text)) or has_han(text):
         return False
     if len(words) > 1:
-        return any(sum(map(str.isupper, word)) >= min(2, len(word)) for word in words)
+        return any(word.isupper() or sum(map(str.isupper, word)) > 1 for word in words)
     return bool(re.search(r"[^\W\d_]", text)) and (len(text) <= 7 or not text[1:].islower() or not text.isalpha())
 
 
@@ -90,36 +94,48 @@ def _least_fit(short: str, link: str) -> float:
 
 
 def _short_form_after(sentence: Sentence, mark: int, following: int) -> Iterator[Find]:
-    """The whole stretch between two marks is the short form, and the long one ends at the first."""
-    if sentence[mark] in ")]}" or following - mark > 12:
+    """The short form follows a mark, and the long one ends at it."""
+    if sentence[mark] in ")]}":
         return
-    first, end = mark + 1, following
-    while first < end - 1 and _is_lead_in(sentence, first):
+    first = mark + 1
+    while first < following - 1 and _is_lead_in(sentence, first):
         first += 1
+    # Capitals show where a short form ends though words follow it: (ABC for short).
+    rest = range(first + 1, min(first + 4, following)) if sum(map(str.isupper, sentence[first])) > 1 else ()
+    cut = next((i for i in rest if sentence[i] != "." and _is_lead_in(sentence, i) and sentence[i + 1] != "."), None)
+    end = cut or following
     while end - 1 > first and (sentence[end - 1] in _QUOTES or sentence[end - 1] in (".", "'s")):
         end -= 1
     if first >= end or sentence.ends[end - 1] - sentence.starts[first] > _LONGEST_SHORT_FORM:
         return
-    short = sentence.stretch(first, end, "quoted" if sentence[first - 1] in _QUOTES else sentence.edge(following))
+    short = sentence.stretch(
+        first, end, "quoted" if sentence[first - 1] in _QUOTES else sentence.edge(cut or following)
+    )
     text = sentence.quote(short)
     if not _is_short_form(text):
         return
-    link = _link(sentence, mark)
+    # Between two dashes is as good as in brackets.
+    link = "bracket" if sentence[mark] in _DASHES and sentence[following] in _DASHES else _link(sentence, mark)
     if link != "bracket" and (len(text) == 1 or (link == "comma" and text[1:].islower())):
         return
-    # Between two dashes is as good as in brackets.
-    link = "bracket" if sentence[mark] in _DASHES and sentence[following] in _DASHES else link
     # In (OR = 1.4) a statistic has its value, and seldom its name before it.
-    least = _FULL_FIT if sentence[following] == "=" else _least_fit(text, link)
-    for long, fit in _long_forms_before(sentence, _before_mark(sentence, mark), text, least):
-        yield Find(long, short, "", "initials", link, fit=fit)
+    in_doubt = sentence[following] == "=" or (cut and sentence[cut] not in _QUOTES) or sentence[mark].isalpha()
+    least = _FULL_FIT if in_doubt else _least_fit(text, link)
+    readings = _long_forms_before(sentence, _before_mark(sentence, mark), text, least)
+    if not readings and link == "in-bracket":  # principal component analysis (Pearson 1901; PCA)
+        readings = _long_forms_before(
+            sentence, _before_mark(sentence, sentence.opening_bracket(mark) or 0), text, _FULL_FIT
+        )
+    yield from (Find(long, short, "", "initials", link, fit=fit) for long, fit in readings)
 
 
 def _before_mark(sentence: Sentence, end: int) -> int:
-    """Back over what may follow a long form: a citation, a possessive, quotes."""
+    """Back over what may follow a long form: a remark, a citation, a possessive, quotes."""
     while end:
         opening = sentence.opening_bracket(end - 1) if sentence[end - 1] in ")]" else None
-        if opening is not None and sentence.is_spaced(opening):
+        if opening is not None and (
+            sentence.is_spaced(opening) or (sentence[opening] == "[" and sentence[end - 2].isdigit())
+        ):
             end = opening
         elif sentence[end - 1] in _QUOTES or sentence[end - 1] in ("'s", ",", "-", "®", "™"):
             end -= 1
@@ -131,7 +147,9 @@ def _before_mark(sentence: Sentence, end: int) -> int:
 def _short_form_before(sentence: Sentence, previous: int, mark: int) -> Iterator[Find]:
     """The short form ends at a mark, and the long one follows. Unless that is a bracket, a mark opens it too."""
     end = mark - (sentence[mark - 1] in _QUOTES)
-    if sentence[mark] in ")]};" or end <= previous + 1 or (sentence[mark] == "," and end - previous > 5):
+    if sentence[mark] in ")]};" or sentence[mark].isalpha() or end <= previous + 1:
+        return
+    if sentence[mark] == "," and end - previous > 5:
         return
     link = _link(sentence, mark)
     first = end - 1
@@ -214,11 +232,18 @@ def _starts(sentence: Sentence, first: int, end: int) -> Iterator[Stretch]:
 def _widened(sentence: Sentence, long: Stretch, end: int, fit: float) -> Stretch:
     """Letters that fit loosely do not cut a name or a phrase in two."""
     first = start = sentence.token_at(long.start)
+    language = sentence.language
     if sentence[first] in sentence.grammar.connectives and sentence.is_content(first - 1):
         first -= 1
     while fit < LOOSE_FIT and sentence.is_name(first):
         before = first - 1 - is_link(sentence, first - 1)
-        if before <= 0 or sentence.language.capitalises_nouns or not sentence[before][0].isupper():
+        word = sentence[before]
+        if (
+            before <= 0
+            or language.capitalises_nouns
+            or not word[0].isupper()
+            or word.lower() in language.function_words
+        ):
             break
         first = before
     # So do the locants of a chemical: (S)-, 2,2'-.
