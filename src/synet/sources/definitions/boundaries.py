@@ -111,7 +111,7 @@ def _after_links(sentence: Sentence, first: int, i: int, listed: bool) -> int | 
         return j + 1 if not listed and not sentence.grammar.name_links.isdisjoint(so_far) else None
     # After a short form comes what it stands for: DFSG pour Debian Free Software Guidelines.
     explains = sentence[i - 1].isupper() and link in sentence.grammar.prepositions
-    return None if explains or link in ("in", "im", "en", "to", "a") else j + 1
+    return None if explains or link in sentence.grammar.loose_links else j + 1
 
 
 def _is_foreign(word: str) -> bool:

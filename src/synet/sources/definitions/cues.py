@@ -64,7 +64,7 @@ def _attach(sentence: Sentence, cue: int) -> tuple[str, int]:
         return "bracket", sentence.before_brackets(end - 1)
     if bracket is not None and not sentence[end - 1][:1].isalnum():
         return "in-bracket", sentence.before_brackets(bracket)
-    if not language.ands.isdisjoint(between) or "but" in between:
+    if not (language.ands | grammar.buts).isdisjoint(between):
         return "chain", end
     if sentence[end - 1] in (",", "—", "–", ":"):
         return "colon" if sentence[end - 1] == ":" else "comma", sentence.before_brackets(end - 1)

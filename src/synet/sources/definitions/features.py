@@ -1,5 +1,6 @@
 """What the pair scorer knows of a find: its cue, its boundaries, its terms, and their life in the corpus."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 
@@ -75,7 +76,7 @@ def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     ).cast(pl.Float32)
 
 
-def _by_language(value: Callable[[Language], object]) -> pl.Expr:
+def _by_language(value: Callable[[Language], str | bool]) -> pl.Expr:
     values = {code: value(language) for code, language in LANGUAGES.items()}
     return pl.col("language").replace_strict(values, default=values[ENGLISH.code])
 
@@ -147,7 +148,7 @@ def _traits(word: str, code: str) -> tuple[int, ...]:
 def _initials(finds: pl.DataFrame) -> pl.Series:
     def fit(left: str, right: str, found: float) -> float:
         short, long = sorted((left, right), key=len)
-        return found if found == found else abbreviation_fit(short, long) if looks_short(short) else 0.0
+        return found if not math.isnan(found) else abbreviation_fit(short, long) if looks_short(short) else 0.0
 
     return pl.Series([fit(*row) for row in finds.select("left", "right", "fit").iter_rows()], dtype=pl.Float32)
 

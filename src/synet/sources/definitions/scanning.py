@@ -23,6 +23,7 @@ _CLIPPED_IN_A_DOCUMENT = 4
 _HAS_WORD = rf"[{HAN}]|\p{{L}}.*[\p{{L}}\d+#]|\d.*\p{{L}}|^\p{{Lu}}$"
 _DEBRIS = r"""["“”„«»;<>=|{}]|\[\[|^[*'‘,.-] |^['‘,-]|[,:-]$|^[^(\[]*[)\]]|[(\[][^)\]]*$"""
 _GAP = " … "
+_FINDERS = ("abbreviations", "cues", "asides", "titles", "chinese")
 
 
 def find_patterns(corpus: Corpus) -> pl.DataFrame:
@@ -82,9 +83,6 @@ def _sentences(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
             "language": corpus.languages.gather(documents[owners]),
         }
     )
-
-
-_FINDERS = ("abbreviations", "cues", "asides", "titles", "chinese")
 
 
 def _triggered(table: pl.DataFrame) -> pl.DataFrame:

@@ -51,6 +51,7 @@ _GRAMMAR = Grammar(
     copulas=words("est sont était étaient sera être été peut peuvent désigne"),
     relatives=words("qui mais"),
     name_links=words("de du des d' la le l' à et en pour sur par"),
+    loose_links=words("en"),
     connectives=words("plus"),
     fillers=words("aussi également simplement parfois souvent encore comme"),
     naming=words("appelé appelée nommé nommée dénommé dénommée dit dite ci-après abrégé voir signifie"),

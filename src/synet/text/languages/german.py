@@ -70,6 +70,7 @@ _GRAMMAR = Grammar(
     copulas=words("ist sind war waren wird werden wurde wurden bezeichnet bezeichnen heißt"),
     relatives=words("der die das welcher welche welches aber"),
     name_links=words("der des von vom für und zu zur zum am an im in"),
+    loose_links=words("in im"),
     connectives=words("plus sogenannte sogenannten sogenannter genannte genannten"),
     fillers=words("auch als kurz nur einfach etwa oft meist für bzw"),
     naming=words("genannt bezeichnet bekannt geschrieben kurz abgekürzt abk abkürzung nachfolgend folgenden siehe"),

@@ -47,8 +47,12 @@ class Grammar:
     copulas: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
     """What may stand between a term and its cue, copulas and conjunctions aside: a cougar, *which* is also called."""
+    buts: frozenset[str] = frozenset()
+    """Those of them after which, as after "and", a cue speaks of the sentence's subject."""
     name_links: frozenset[str] = frozenset()
     """Small words inside names: Bank *of the* West."""
+    loose_links: frozenset[str] = frozenset()
+    """Those of them that as often lead out of a name: Orlow Hall *in* Leeds."""
     connectives: frozenset[str] = frozenset()
     """Words that no term starts with, though they are no function words: plus."""
     fillers: frozenset[str] = frozenset()

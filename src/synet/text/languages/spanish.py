@@ -50,6 +50,7 @@ _GRAMMAR = Grammar(
     copulas=words("es son era eran fue fueron será ser sido está están puede pueden"),
     relatives=words("que pero se"),
     name_links=words("de del la las los el y en para por a"),
+    loose_links=words("en a"),
     connectives=words("más"),
     fillers=words("también simplemente como"),
     naming=words(
