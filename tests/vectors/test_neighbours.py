@@ -1,7 +1,10 @@
 import json
 import math
+import os
 import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +64,8 @@ def test_any_size_with_twins_zeros_and_one_large_dimension(clustered, count, dim
     [
         pytest.param(np.sign, id="two values"),
         pytest.param(lambda matrix: np.maximum(matrix - 1.5 * matrix.std(), 0), id="sparse"),
-        pytest.param(lambda matrix: matrix + 5 * matrix.std(), id="one direction"),
+        pytest.param(lambda matrix: matrix + 2.5 * matrix.std(), id="a common direction"),
+        pytest.param(lambda matrix: matrix + 20 * matrix.std(), id="crowded"),
         pytest.param(lambda matrix: matrix * (np.arange(matrix.shape[1]) % 4 < 2), id="one half of the sums"),
         pytest.param(lambda matrix: matrix * np.where(np.arange(matrix.shape[1]) < 2, 50, 1), id="one pair of bytes"),
     ],
@@ -82,6 +86,26 @@ def test_the_approximate_search_finds_nearly_the_same(clustered):
     assert (rough.ids[:, :, None] == exact.ids[:, None]).any(axis=1).mean() > 0.98
     assert (rough.ids != np.arange(8000)[:, None]).all()
     assert np.allclose(rough.scores, np.vecdot(vectors.unit[:, None], vectors.unit[rough.ids]), atol=1e-5)
+
+
+def test_search_and_training_on_a_processor_without_x86_extensions():
+    """As on ARM. Numba takes its target once, so the tests against plain twins run again in another process."""
+    files = __file__, Path(__file__).with_name("test_embed.py")
+    chosen = "(strain and 200) or gradient_descent or sigmoid"
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    done = subprocess.run([sys.executable, "-m", "pytest", *files, "-k", chosen], env=generic, capture_output=True)
+    assert done.returncode == 0, done.stdout.decode()
+
+
+def test_a_node_that_screens_otherwise_gives_the_same_lists(clustered, monkeypatch):
+    def on_another_processor(function, shared, jobs):
+        monkeypatch.setattr("synet.vectors.neighbours.exact._IN_HALVES", simd.HAS_VNNI)
+        return (function(*shared, *job) for job in jobs)
+
+    monkeypatch.setattr("synet.vectors.neighbours.exact.run_jobs", on_another_processor)
+    vectors = clustered(900, 20)
+    found = find_neighbours(vectors)
+    assert_as_a_full_sort(vectors, found.ids, found.scores)
 
 
 def test_the_command_without_avx_512_from_an_install_that_cannot_be_written(cli, clustered, tmp_path):

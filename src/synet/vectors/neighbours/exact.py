@@ -44,6 +44,8 @@ _FEW_QUERIES = 300
 """Below this, rounding all rows to 8 bits takes longer than it saves."""
 _FEW_PAIRS = 100_000_000
 """Below this, BLAS needs under half a second, and a small corpus is spared the compilation of the screen."""
+_CROWDED = 0.9
+"""Beyond this mean cosine, rounding for halves tells too few rows apart."""
 _BISECTIONS = 11
 _MARGIN = 4.5 / 12**0.5
 """How many standard deviations of rounding error the screen allows for, in units of a row's rounding step."""
@@ -54,8 +56,7 @@ Search = Callable[[np.ndarray, np.ndarray], None]
 
 def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
     """For each of `rows`, the ids and cosines of the `top` nearest other rows of `unit`, best first."""
-    screened = simd.HAS_AVX2 and len(rows) > _FEW_QUERIES and len(rows) * len(unit) > _FEW_PAIRS
-    search = _screened_search(unit) if screened else partial(_search_tiles, unit)
+    search = _screened_search(unit) if _screening_pays(unit, len(rows)) else partial(_search_tiles, unit)
     ids, scores = np.empty((len(rows), top), np.int32), np.empty((len(rows), top), np.float32)
 
     blocks = [slice(start, start + _BLOCK) for start in range(0, len(rows) if top else 0, _BLOCK)]
@@ -65,6 +66,12 @@ def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.nda
             ids[block], scores[block] = block_ids, block_scores
             advance(len(block_ids))
     return ids, scores
+
+
+def _screening_pays(unit: np.ndarray, queries: int) -> bool:
+    if not simd.HAS_AVX2 or queries <= _FEW_QUERIES or queries * len(unit) <= _FEW_PAIRS:
+        return False
+    return not _IN_HALVES or bool(np.square(unit.mean(axis=0)).sum() < _CROWDED)
 
 
 def _search_block(search: Search, rows: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
