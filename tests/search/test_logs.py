@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from synet import InputError
+from synet import InputError, SynetError
 from synet.search import LogReader, QueryLog
 
 
@@ -53,7 +53,10 @@ def test_personal_queries_are_dropped_and_products_kept():
 
 @pytest.mark.parametrize(
     "content",
-    ["lamp\tP1\t3\nrug\tP2\t1\n", "Clicks,Product ID,Search query\n2,P1,lamp\n1,P1,Lamp\n1,P2,rug\n0,P3,rug\n"],
+    [
+        "lamp\tP1\t3\nrug\tP2\t1\n",
+        "Clicks,Product ID,Search query\n2,P1,lamp\n1,P1,Lamp\n1,P2,rug\n0,P3,rug\n4,,Total\n",
+    ],
 )
 def test_a_table_of_clicks(tmp_path, content):
     log = read(tmp_path, "lamp\nlamp\n", content)
@@ -84,3 +87,8 @@ def test_only_queries_close_together_in_one_session_are_rewordings(tmp_path):
 def test_a_plain_log_given_as_clicks_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no click"):
         read(tmp_path, clicks="query,count\nlamp,3\n")
+
+
+def test_events_without_their_queries_are_refused(tmp_path):
+    with pytest.raises(SynetError, match="--queries"):
+        read(tmp_path, clicks=lines({"query_id": "q1", "object_id": "P1"}, {"query_id": "q2", "object_id": "P2"}))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from synet.core.errors import InputError
+from synet.core.errors import InputError, SynetError
 from synet.engines.analysis import Analyzer
 from synet.formats.entries import squeeze
 from synet.formats.reading import name_of
@@ -93,8 +93,12 @@ class LogReader:
         name, counts, usable = name_of(source), Counter[str](), False
         for line, record in read_records(source, _guess_clicks if clicks else _guess_searches, encoding):
             query, document = squeeze(record.get("query", "")).lower(), record.get("document")
-            usable |= bool(document or record.get("session") if clicks else query or document)
-            if len(query) > _LONGEST_QUERY:
+            # Among clicks, a row with neither a document nor a session is a total or a remark.
+            is_row = bool(query or (document and record.get("id"))) and (
+                not clicks or bool(document or "session" in record)
+            )
+            usable |= is_row
+            if not is_row or len(query) > _LONGEST_QUERY:
                 continue
             if query not in counts and looks_personal(query):
                 self._personal += 1
@@ -122,9 +126,13 @@ class LogReader:
 
     def log(self) -> QueryLog:
         """All that has been read."""
+        if self._events and not any(name in self._ids for name, _ in self._events) and not self._clicks:
+            raise SynetError(
+                "The clicks name their queries by id, and no query has those ids. Give them with --queries."
+            )
         clicks = self._clicks.copy()
         for (name, document), times in self._events.items():
-            if name and name in self._ids:
+            if name in self._ids:
                 clicks[self._ids[name], document] += times
         rewordings = Counter(
             (first, second)
@@ -140,7 +148,7 @@ class LogReader:
 def _whole(count: str | None, source: str, line: int) -> int:
     if not count or count.isdecimal():
         return int(count or 1)
-    if re.fullmatch(r"\d\.\d+E\+0\d", count):
+    if re.fullmatch(r"(?i)\d(\.\d+)?E\+?0?\d", count):
         return round(float(count))
     if not _COUNT.fullmatch(count):
         raise InputError(source, f"the count '{count}' is not a whole number. Mend it.", line)
