@@ -14,7 +14,7 @@ from synet.sets.links import Link
 from synet.sets.merging import MAX_SET_SIZE
 from synet.sets.rules import is_acronym, is_specific, objection
 
-KNOWN_THRESHOLD = 0.72
+KNOWN_THRESHOLD = 0.75
 """Chosen on the dev files of known pairs, so that at least nine in ten of the inferred pairs are right in each."""
 ANCHORED_THRESHOLD = 0.5
 _SUGGESTED = 0.35
