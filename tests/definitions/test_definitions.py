@@ -45,6 +45,8 @@ ABBREVIATIONS = [
     ("It crosses the gut wall (small intestine, SI) slowly.", "small intestine", "SI"),
     ("Risk rose (incidence rate ratio [IRR], 1.8).", "incidence rate ratio", "IRR"),
     ("The shells held 2,4,6-trinitrotoluene (TNT) once.", "2,4,6-trinitrotoluene", "TNT"),
+    ("We added N,N-dimethylformamide (DMF) slowly.", "N,N-dimethylformamide", "DMF"),
+    ("It holds 3,3',5,5'-tetramethylbenzidine (TMB) too.", "3,3',5,5'-tetramethylbenzidine", "TMB"),
     ("The enzyme poly(ADP-ribose) polymerase (PARP) mends breaks.", "poly(ADP-ribose) polymerase", "PARP"),
     ("It raises interleukin-6 (IL-6) within hours.", "interleukin-6", "IL-6"),
     ("We measured the receptor for estrogen (ER) in each.", "receptor for estrogen", "ER"),

@@ -26,6 +26,7 @@ _BRACKETS = frozenset("([{")
 _DASHES = frozenset("–—-")
 _MARKS = _BRACKETS | _DASHES | frozenset(")]},;:=")
 _QUOTES = frozenset([*QUOTES, *QUOTES.values()])
+_LOCANTS_BEFORE = re.compile(r"(?<!\S)(?:(?:\d+|[NOS])['′’]*[,:])+$")
 _LEAST_FIT = {"bracket": 0.3, "in-bracket": 0.55, "colon": 0.65, "comma": 0.75}
 _WORDLIKE_FIT = 0.6
 """For a short form that could be a plain word."""
@@ -246,13 +247,15 @@ def _widened(sentence: Sentence, long: Stretch, end: int, fit: float) -> Stretch
         ):
             break
         first = before
-    # So do the locants of a chemical: (S)-, 2,2'-.
+    # So do the locants of a chemical: (S)-, 4,5',8-, N,N-.
     while first and not sentence.is_spaced(first) and sentence[first - 1] == "-" and not sentence.is_spaced(first - 1):
         first -= 1
         while not sentence.is_spaced(first) and sentence[first - 1] not in _BRACKETS:
             first -= 1
         first -= sentence[first - 1] in _BRACKETS and ")" in sentence.words[first:start]
-    return long if first == start else sentence.stretch(first, end, sentence.edge(first - 1))
+    long = long if first == start else sentence.stretch(first, end, sentence.edge(first - 1))
+    locants = _LOCANTS_BEFORE.search(sentence.text, max(0, long.start - 20), long.start)
+    return long._replace(start=locants.start()) if locants else long
 
 
 def _long_forms_after(sentence: Sentence, first: int, short: str, least: float) -> list[Reading]:
