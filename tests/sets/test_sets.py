@@ -79,6 +79,13 @@ def test_in_a_short_file_a_plain_link_is_made(verifier, lines):
     assert terms_of(separate_senses(known(*lines), verifier=verifier)) == sets(", ".join(lines))
 
 
+def test_a_likely_link_that_is_not_made_waits_in_the_queue(verifier):
+    senses = separate_senses(
+        known("sofa, couch", "sofa, settee", "fridge, icebox", "fridge, cooler"), verifier=verifier
+    )
+    assert len(senses.pairs) == 2 and "rejected" not in {pair.status for pair in senses.pairs}
+
+
 def test_a_found_alias_joins_a_known_group_but_not_through_an_acronym(verifier):
     pairs = [
         found("马铃薯，又名土豆，是常见的蔬菜。", "马铃薯", "土豆"),

@@ -17,7 +17,8 @@ from synet.sets.rules import is_acronym, is_specific, objection
 KNOWN_THRESHOLD = 0.75
 """Chosen on the dev files of known pairs, so that at least nine in ten of the inferred pairs are right in each."""
 ANCHORED_THRESHOLD = 0.5
-_SUGGESTED = 0.35
+_SUGGESTED_FOUND, _SUGGESTED_KNOWN = 0.35, 0.15
+"""What follows from the user's own pairs is refused only where it is clearly wrong: couch ~ settee gets about 0.3."""
 RULED_IN = 0.98
 """The nominal probability of what a rule settles."""
 _ONE_SENSE = 1.2
@@ -68,7 +69,7 @@ class Linker:
             return Verdict(chance, "suggested" if chance >= self.found_threshold else "rejected", reason)
         if chance >= self._needed(graph, (first, second)):
             return Verdict(chance, "suggested", f"the set would have more than {MAX_SET_SIZE} terms")
-        if chance >= _SUGGESTED:
+        if chance >= (_SUGGESTED_FOUND if _is_found(graph.links((first, second))) else _SUGGESTED_KNOWN):
             return Verdict(chance, "suggested", f"{bridge} may have one sense in both")
         return Verdict(chance, "rejected", f"{bridge} has another sense in each")
 
