@@ -9,7 +9,7 @@ import synet
 from recipes import DATA
 from recipes.definitions.corpora import HOME, SOURCES
 
-CORPORA = SOURCES | {"wikipedia-shard": lambda: DATA / "wikipedia" / "core-11.txt.xz"}
+CORPORA = SOURCES | {"wikipedia-shard": lambda: DATA / "wikipedia" / "core-14.txt.xz"}
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:

@@ -216,8 +216,10 @@ def _may_open(sentence: Sentence, word: str, letters: str, *, is_last: bool) -> 
     if not word[:1].isalnum() or word in sentence.grammar.articles or (word.isdigit() and word not in letters):
         return False
     plain = fold(without_accents(word))
-    if plain in sentence.language.function_words or letters[0].isdigit():
-        return plain[0] == letters[0] or letters[0].isdigit()
+    if letters[0].isdigit():
+        return True
+    if plain in sentence.language.function_words:
+        return plain[0] == letters[0] and not re.search(r"\d", letters)
     return plain[0] in letters or (letters[0] in plain and (is_last or not plain.isalpha())) or letters[0] == "x"
 
 

@@ -1,11 +1,13 @@
 """Errors that are too rare among the labels for the scorer to learn, and too costly to let through.
 
-Each check is an expression over a find's features, its `family`, its `link` and its `language`.
+Each check is an expression over a find's features and its columns in `FIND_COLUMNS`.
 """
 
 import polars as pl
 
 from synet.text.languages import LANGUAGES
+
+FIND_COLUMNS = ("family", "link", "alias_edge", "language", "alias", "alias_end", "text")
 
 _FAMILY = pl.col("family")
 _OR = _FAMILY == "or"
@@ -17,7 +19,9 @@ def is_no_pair() -> pl.Expr:
     opposed = _FAMILY.is_in(["or", "beside", "aside"]) & (pl.col("antonym").fill_nan(0) > 0.25)
     # A part of a title stands for it only if other documents use it so too.
     unproven = (_FAMILY == "clipped") & (pl.col("shared_passages") < 4)
-    return opposed | unproven | _refers_back() | _is_local_label()
+    # Japanese and Tibetan part the syllables of one name by marks, at which the tokeniser stops.
+    is_cut = pl.col("text").str.slice(pl.col("alias_end"), 1).str.contains("[・་]")
+    return opposed | unproven | is_cut | _refers_back() | _is_local_label()
 
 
 def doubt() -> pl.Expr:
@@ -33,6 +37,8 @@ def doubt() -> pl.Expr:
         .then(pl.lit("the short form mostly means something else"))
         .when((pl.col("right_length") == 1) & (pl.col("right_han") == 0))
         .then(pl.lit("one letter can stand for many things"))
+        .when(pl.col("alias").str.contains(r"^\p{Ll}{5,}/\p{Ll}{5,}$") & pl.col("fit").is_nan())
+        .then(pl.lit("the slash may join two names"))
         .when(alternatives | kinds | (_FAMILY == "beside"))
         .then(pl.lit("the two may be alternatives"))
     )

@@ -10,7 +10,7 @@ from synet.corpus import Corpus
 from synet.encoder import Encoder
 from synet.models import Trees, shipped
 from synet.records import THRESHOLD, Kind, Pair, Support
-from synet.sources.definitions.checks import doubt, is_no_pair
+from synet.sources.definitions.checks import FIND_COLUMNS, doubt, is_no_pair
 from synet.sources.definitions.features import describe
 from synet.sources.definitions.finds import MENTION
 from synet.sources.definitions.meanings import add_meanings
@@ -54,7 +54,7 @@ def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encod
         wanted = ((probabilities >= _HOPELESS) & ~is_sure) | (finds["family"] == "beside").to_numpy()
         features = add_meanings(features, finds, encoder, wanted)
         probabilities[wanted] = predict(features.filter(wanted), trees)
-    named = features.with_columns(finds.select("family", "link", "alias_edge", "language"))
+    named = features.with_columns(finds.select(FIND_COLUMNS))
     checks = named.select(
         doubt=doubt(), kept=~is_no_pair(), frequency=pl.min_horizontal("left_mentions", "right_mentions").cast(pl.Int64)
     )

@@ -109,7 +109,7 @@ _GRAMMAR = Grammar(
     name_links=words("of the for and on in to at upon no a"),
     loose_links=words("in to a"),
     connectives=words("plus minus vs using"),
-    fillers=words("simply just as also sometimes often even more less either then"),
+    fillers=words("simply just as also sometimes often even more less either then written"),
     naming=words(
         "known called named nicknamed referred abbreviated spelled romanized pronounced meaning born died see similar "
         "vice hereinafter hereafter herein henceforth short stands termed aka abbr designated denoted"
@@ -131,7 +131,8 @@ class English(Language):
         if re.fullmatch(r"\w*[A-Z]\w*[A-Z\d]s", last):
             return term[:-1]
         base = _singular_noun(last.lower())
-        if not base or last.endswith("ics") or " of " in term or not (rest or last.islower()):
+        is_fixed = last.endswith("ics") or re.search(r" of |^(?:two|three|four|five|six|seven|eight|nine|ten) ", term)
+        if not base or is_fixed or not (rest or last.islower()):
             return None
         return f"{rest} {last[0]}{base[1:]}".lstrip()
 
