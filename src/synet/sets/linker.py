@@ -82,8 +82,8 @@ class Linker:
         """How far, in log odds, the trees may go beyond the verifier: further if the bridge seems unambiguous."""
         links = graph.links(couple)
         base = 0.0 if _is_found(links) else self.file_allowance
-        one_sense = any(is_specific(link.triple.bridge) for link in links) or _is_anchored(graph, couple)
-        return max(base, _ONE_SENSE) if one_sense else base
+        one_sense = any(is_specific(link.triple.bridge) or _is_local(link) for link in links)
+        return max(base, _ONE_SENSE) if one_sense or _is_anchored(graph, couple) else base
 
 
 def allowance_for(groups: int) -> float:
@@ -103,6 +103,12 @@ def _is_anchored(graph: SenseGraph, couple: Couple) -> bool:
         and all(graph.owners[unit] in couple for unit in graph.holders[link.triple.bridge])
         for link in graph.links(couple)
     )
+
+
+def _is_local(link: Link) -> bool:
+    """Whether one document uses a found acronym with both ends. Within a document, an acronym keeps its sense."""
+    left, right = ({s.document for s in bag} - {""} for bag in (link.triple.left_support, link.triple.right_support))
+    return link.found and is_acronym(link.triple.bridge) and not left.isdisjoint(right)
 
 
 def _is_ruled_in(links: Sequence[Link]) -> bool:
