@@ -1,10 +1,10 @@
-"""How many of the pairs in a project's accepted sets are right.
+"""How many of a project's accepted pairs are right.
 
-python -m benchmarks.pairs.sample PROJECT NAME [--size 200] [--chinese]
+python -m benchmarks.pairs.sample PROJECT NAME [--size 200] [--chinese] [--everyday] [--learned]
 
-Draws pairs from the sets, and a quarter as many that were not accepted, and shuffles them. Those without a label in
-samples/NAME.tsv are printed as lines for it, each with a sentence but no score or status: put "right" or the kind of
-error in place of the question mark, and leave the sentence out. Once all have a label, the figures are printed.
+Draws pairs from its sets and rules, and a quarter as many that were not accepted, and shuffles them. Those without a
+label in samples/NAME.tsv are printed as lines for it, each with a sentence but no score or status: put "right" or the
+kind of error in place of the question mark, and leave the sentence out. Once all have a label, the figures are printed.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from itertools import combinations
 from pathlib import Path
 
 from recipes.definitions.labels import RIGHT, pair_key, read_labels, training_labels
+from recipes.searches.training import read_labels as search_labels
 from synet import Project
 from synet.core.keys import digest
 from synet.text.kinds import kind_of
@@ -29,10 +30,8 @@ def accepted_pairs(project: Project) -> list[Terms]:
     return sorted({pair for one in project.thesaurus().sets for pair in combinations(sorted(one.terms), 2)})
 
 
-def draw(pairs: list[Terms], size: int) -> list[Terms]:
-    """The pairs with the lowest hashes, so that a rerun that changes little keeps most of its sample. A pair that the
-    scorer learned from is never drawn."""
-    seen = training_labels()
+def draw(pairs: list[Terms], size: int, seen: set) -> list[Terms]:
+    """The unseen pairs with the lowest hashes, so that a rerun that changes little keeps most of its sample."""
     keyed = {pair_key(*pair): pair for pair in pairs}
     return [keyed[key] for key in sorted(keyed, key=digest) if key not in seen][:size]
 
@@ -45,6 +44,8 @@ def sentence(project: Project, pair: Terms) -> str:
         if support := finding.evidence[0].support:
             (start, _), (_, end) = sorted((support[0].first, support[0].second))
             return support[0].text[max(0, start - 15, end - 110) : end + 10]
+        if examples := finding.evidence[0].examples:
+            return examples[0].text[:60]
     return ""
 
 
@@ -54,7 +55,13 @@ def main() -> None:
     parser.add_argument("name")
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--chinese", action="store_true", help="count only the pairs with a Chinese term")
+    parser.add_argument(
+        "--everyday", action="store_true", help="count only the everyday words that no sentence defines"
+    )
+    parser.add_argument("--learned", action="store_true", help="also draw the pairs that a shipped model learned from")
     options = parser.parse_args()
+    searches = (pair for name in ("compounds", "misspellings", "everyday") for _, pair in search_labels(name))
+    seen = set() if options.learned else {*training_labels(), *(pair_key(*pair) for pair in searches)}
     project, path = Project(options.project), SAMPLES / f"{options.name}.tsv"
     found = {(one.left, one.right): one for one in project.pairs()}
     stated = {pair_key(*pair): one.kind for pair, one in found.items()}
@@ -63,18 +70,22 @@ def main() -> None:
         return stated.get(pair_key(*pair)) or kind_of(*pair, project.summary["language"])
 
     def counts(pair: Terms) -> bool:
+        if options.everyday and (pair not in directed or any(one.origin == "pattern" for one in found[pair].evidence)):
+            return False
         return kind(pair) != "variant" and (not options.chinese or any(map(has_han, pair)))
 
-    in_sets = list(filter(counts, accepted_pairs(project)))
+    directed = {pair for pair, one in found.items() if any(own.direction for own in one.evidence)}
+    rules = sorted(pair for pair in directed if found[pair].status == "accepted")
+    in_sets = list(filter(counts, accepted_pairs(project) + rules))
     refused = {pair for pair, one in found.items() if one.status != "accepted"} - set(in_sets)
-    accepted, others = draw(in_sets, options.size), draw(list(filter(counts, refused)), options.size // 4)
+    accepted, others = draw(in_sets, options.size, seen), draw(list(filter(counts, refused)), options.size // 4, seen)
     labels, sheet = read_labels(path) if path.exists() else {}, accepted + others
     random.Random(0).shuffle(sheet)
     if missing := [pair for pair in sheet if pair_key(*pair) not in labels]:
         for pair in missing:
             print(*pair, "?", kind(pair), sentence(project, pair), sep="\t")
         return
-    print(f"{len(in_sets):,} pairs in sets: {dict(Counter(map(kind, in_sets)))}")
+    print(f"{len(in_sets):,} pairs accepted: {dict(Counter(map(kind, in_sets)))}")
     verdicts = defaultdict(Counter)
     for pair in accepted:
         for group in ("accepted", kind(pair)):

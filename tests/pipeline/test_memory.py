@@ -94,6 +94,14 @@ def test_data_from_python_is_remembered_until_other_data_replaces_it(home):
     assert finds(project, "lorry") and not finds(project, "couch")
 
 
+def test_an_edited_export_can_be_given_back_as_known(project, home):
+    with (home / "p" / "synonyms.txt").open("a") as stream:
+        stream.write("lorry, truck\n")
+    synet.mine(output="p", known="p/synonyms.txt")
+    assert finds(project, "lorry") == {"truck"}
+    assert "synonyms.txt" not in (home / "p" / "synet.toml").read_text()
+
+
 def test_each_file_keeps_its_own_encoding(project, home):
     (home / "ru.txt").write_text("диван, софа\n", encoding="cp1251")
     (home / "known.txt").write_text("café, bistro\n", encoding="utf-8")

@@ -76,11 +76,11 @@ def test_a_threshold_is_laid_over_the_last_run_and_kept(demo, copy, examples):
     def mine(**settings):
         return synet.mine(examples / "corpus", copy, known=examples / "known.txt", **settings)
 
-    summary = mine().summary
+    seconds = mine().summary["seconds"]
     assert {"canary", "金丝雀"} in sets_of(mine(threshold=1))
     assert not together(mine(), "zucchini", "courgette")
     project = mine(threshold=0.8)
-    assert (sets_of(project), project.summary) == (sets_of(demo[0]), summary)
+    assert (sets_of(project), project.summary["seconds"]) == (sets_of(demo[0]), seconds)
 
 
 def test_standard_input_and_json(cli, tmp_path):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from synet.core.errors import InputError
 from synet.core.files import open_bytes, write_atomically
 from synet.core.keys import digest
+from synet.core.layout import SYNONYMS_FILE
 from synet.engines import prepare
 from synet.formats.reading import is_path
 from synet.records import Thesaurus
@@ -44,10 +45,12 @@ def as_inputs(role: Role, given: Any, folder: Path, reading: Mapping[str, Any], 
     inputs = []
     reading = {key: value for key, value in reading.items() if role in ("known", "candidates") or key == "encoding"}
     for source in _each(role, given):
-        if is_path(source) and (Path(source).is_file() or Path(source).is_dir()):
-            inputs.append(Input(Path(os.path.abspath(source)), reading))  # noqa: PTH100 (a link stays a link)
-        elif is_path(source) and str(source) != "-" and not Path(source).exists():
+        path = Path(os.path.abspath(source)) if is_path(source) and str(source) != "-" else None  # noqa: PTH100
+        if path and not path.exists():
             raise InputError(source, "there is no such file or folder. Check the path.")
+        # The project's own file cannot be read again either, since the run writes it anew.
+        if path and (path.is_file() or path.is_dir()) and path != folder / SYNONYMS_FILE:
+            inputs.append(Input(path, reading))
         else:
             inputs.append(Input(_copy(role, source, folder / COPIES, reading, columns)))
     return inputs

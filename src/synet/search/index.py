@@ -21,7 +21,7 @@ Matches = int
 _BREAK = 0
 """The word that ends each line, so that no phrase runs over from one field into the next."""
 _SENTENCES_AT_ONCE = 100_000
-_CACHE_BYTES = 200_000_000
+_CACHE_BYTES = 120_000_000
 _LONGEST_TITLE, _TITLE_WORDS = 200, 40
 _K1, _B = 1.2, 0.75
 
@@ -50,7 +50,7 @@ class SearchIndex:
         self.token_of = np.array([self.tokens.setdefault(stem, len(self.tokens)) for stem in stems], np.int32)
         self.holding = lru_cache(_CACHE_BYTES // (len(names) // 8 + 300))(self._holding)
         """The documents that hold a key as a phrase."""
-        self.mentions = lru_cache(1 << 19)(lambda key: len(self.places(key)))
+        self.mentions = lru_cache(1 << 17)(lambda key: len(self.places(key)))
         """How often they hold it."""
 
     @classmethod

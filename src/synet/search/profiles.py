@@ -19,8 +19,8 @@ class Profiles:
         self._rarity = np.log(len(index.stream) / (1 + np.bincount(index.stream, minlength=len(index.tokens)))) - 3
         self._rarity = self._rarity.clip(0, 7)
         self._rarity[0] = 0
-        self._profile = lru_cache(1 << 13)(self._make)
-        self._settings = lru_cache(1 << 11)(self._make_settings)
+        self._profile = lru_cache(1 << 12)(self._make)
+        self._settings = lru_cache(1 << 9)(self._make_settings)
 
     def _make(self, key: Key, reach: int) -> tuple[np.ndarray, np.ndarray]:
         index = self._index

@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
+from synet.core.memory import return_free_memory
 from synet.engines.previewing import Previewer
 from synet.records import Thesaurus
 from synet.search.index import SearchIndex
@@ -39,12 +40,16 @@ def empty_searches(folder: Path, rules: Thesaurus) -> tuple[int, int, int] | Non
     """How many searches the log has, and how many find nothing without any synonyms and with these."""
     if not (folder / "log.json").exists():
         return None
+    return_free_memory()
     index, counts = SearchIndex.load(folder), json.loads((folder / "log.json").read_bytes())
     key, previewer = lru_cache(1 << 16)(index.analyzer.key), Previewer(rules, analyzer=index.analyzer)
     before = after = 0
     for query, count in counts.items():
-        before += count * (not index.matching([[(token,)] for token in key(query)]))
-        after += count * (not index.matching([list(map(key, part.terms)) for part in previewer.parts(query)]))
+        parts = list(previewer.parts(query))
+        plain = index.matching([[(token,)] for part in parts for token in key(part.text)])
+        is_same = not any(part.links for part in parts)
+        before += count * (not plain)
+        after += count * (not (plain if is_same else index.matching([list(map(key, part.terms)) for part in parts])))
     return sum(counts.values()), before, after
 
 

@@ -48,7 +48,7 @@ class Searches:
 
     def __init__(self, index: SearchIndex, log: QueryLog) -> None:
         self.index, self.log = index, log
-        self.key = lru_cache(1 << 18)(index.analyzer.key)
+        self.key = lru_cache(1 << 17)(index.analyzer.key)
         self.queries, self.counts = list(log.counts), list(log.counts.values())
         self._typed = SearchIndex.of((("", query) for query in self.queries), index.analyzer)
         self.rules: dict[Key, set[Key]] = {}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import Indel, Prefix
@@ -18,12 +18,14 @@ from synet.text.speech import UNKNOWN
 from synet.vectors.ranker import RELATIONS, relation_head
 
 _NEIGHBOURS = 20
+_SLOTS = 300
+"""The terms whose places in the log are kept. A term's pairs come close together."""
 
 
 def describe(pairs: Mapping[tuple[str, str], Origin], ground: Ground) -> list[Proposal]:
     """A proposal for each pair. Its left is the term that people type, or else the rarer."""
     mentions, searches = ground.mentions(term for pair in pairs for term in pair), ground.searches
-    slots = cache(lambda term: Slots(searches, searches.key(term))) if searches else None
+    slots = lru_cache(_SLOTS)(lambda term: Slots(searches, searches.key(term))) if searches else None
 
     def need(left: str, right: str) -> tuple[float, int]:
         gains = slots(left).gains(searches.key(right)) * len(slots(left).uses) if slots and searches else 0
