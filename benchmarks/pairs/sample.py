@@ -30,10 +30,10 @@ def accepted_pairs(project: Project) -> list[Terms]:
     return sorted({pair for one in project.thesaurus().sets for pair in combinations(sorted(one.terms), 2)})
 
 
-def draw(pairs: list[Terms], size: int, seen: set) -> list[Terms]:
+def draw(pairs: list[Terms], size: int, seen: set, salt: list[int]) -> list[Terms]:
     """The unseen pairs with the lowest hashes, so that a rerun that changes little keeps most of its sample."""
     keyed = {pair_key(*pair): pair for pair in pairs}
-    return [keyed[key] for key in sorted(keyed, key=digest) if key not in seen][:size]
+    return [keyed[key] for key in sorted(keyed, key=lambda key: digest(key, *salt)) if key not in seen][:size]
 
 
 def sentence(project: Project, pair: Terms) -> str:
@@ -59,7 +59,9 @@ def main() -> None:
         "--everyday", action="store_true", help="count only the everyday words that no sentence defines"
     )
     parser.add_argument("--learned", action="store_true", help="also draw the pairs that a shipped model learned from")
+    parser.add_argument("--draw", type=int, help="another sample, once one has been read for tuning")
     options = parser.parse_args()
+    salt = [options.draw] if options.draw else []
     searches = (pair for name in ("compounds", "misspellings", "everyday") for _, pair in search_labels(name))
     seen = set() if options.learned else {*training_labels(), *(pair_key(*pair) for pair in searches)}
     project, path = Project(options.project), SAMPLES / f"{options.name}.tsv"
@@ -78,7 +80,10 @@ def main() -> None:
     rules = sorted(pair for pair in directed if found[pair].status == "accepted")
     in_sets = list(filter(counts, accepted_pairs(project) + rules))
     refused = {pair for pair, one in found.items() if one.status != "accepted"} - set(in_sets)
-    accepted, others = draw(in_sets, options.size, seen), draw(list(filter(counts, refused)), options.size // 4, seen)
+    accepted, others = (
+        draw(in_sets, options.size, seen, salt),
+        draw(list(filter(counts, refused)), options.size // 4, seen, salt),
+    )
     labels, sheet = read_labels(path) if path.exists() else {}, accepted + others
     random.Random(0).shuffle(sheet)
     if missing := [pair for pair in sheet if pair_key(*pair) not in labels]:

@@ -1,7 +1,7 @@
 """One run, from the user's inputs to the saved project."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 from os import PathLike
@@ -24,6 +24,7 @@ from synet.records import Pair, Thesaurus
 from synet.search import LogReader, QueryLog
 from synet.sets import separate_senses
 from synet.sources import PairSource
+from synet.sources.choosing import FLOOR
 from synet.sources.guarding import find_guarded
 from synet.sources.known import adopt_spellings, known_pairs
 from synet.sources.supporting import with_support
@@ -90,7 +91,8 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     summary: dict[str, Any] = {"key": key, "stages": stages.keys, "language": language}
     if log and finder and (searches := finder.searches):
         with stages.timed("queries", "Trying the queries"):
-            pairs = [pair if pair.direction else searches.weigh(pair) for pair in pairs]
+            # An unlikely pair of common words would rescue many searches, and must not lead the queue for that.
+            pairs = [pair if pair.direction or pair.probability < FLOOR else searches.weigh(pair) for pair in pairs]
         notes += [f"{log.personal:,} searches looked personal, and were left out."] * bool(log.personal)
         notes += filter(None, [searches.unknown_clicks()])
 
@@ -123,11 +125,14 @@ def _pairs_in(thesaurus: Thesaurus) -> list[tuple[str, str]]:
     return [(left, right) for left, right in dict.fromkeys(pairs) if left != right]
 
 
-def _screened(found: Iterable[Pair], blocked: Collection[str], kinds: Collection[str]) -> list[Pair]:
-    """The pairs that the user wants, of which those that look private wait for a person."""
+def _screened(found: Sequence[Pair], blocked: Collection[str], kinds: Collection[str]) -> list[Pair]:
+    """The pairs that the user wants, each once. Those that look private wait for a person."""
+    tried = {frozenset((fold(pair.left), fold(pair.right))) for pair in found if pair.direction}
     kept = []
     for pair in found:
-        if pair.kind in kinds or fold(pair.left) in blocked or fold(pair.right) in blocked:
+        terms = frozenset((fold(pair.left), fold(pair.right)))
+        is_repeat = pair.origin == "neighbour" and pair.status == "suggested" and terms in tried
+        if is_repeat or pair.kind in kinds or any(term in blocked for term in terms):
             continue
         if what := private_part(pair.left, pair.right) or _private_in_text(pair):
             reason = f"private: one term looks like {what}"

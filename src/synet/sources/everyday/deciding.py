@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from synet.records import Pair
+from synet.records import THRESHOLD, Pair
 from synet.search.trials import Searches
 from synet.sources.choosing import FLOOR, Proposal, both_ways, choose, doubted, probabilities
 from synet.sources.everyday.features import describe
@@ -11,6 +11,8 @@ from synet.sources.everyday.proposing import Ground, propose_pairs
 from synet.sources.protocol import Material
 from synet.sources.supporting import with_support
 
+_SURE = 0.85
+"""What a pair needs in a corpus of long documents without a log, where it cannot be tried."""
 _MAIN_SENSE = 0.35
 """A term that has the pair's sense less often than this brings in documents about other things."""
 
@@ -36,6 +38,8 @@ def _directions(proposal: Proposal, probability: float, ground: Ground) -> Itera
     pair, features = proposal.as_pair(probability), proposal.features
     if not ground.can_judge:
         pair = doubted(pair, "the model that weighs such pairs needs English and its encoder")
+    elif ground.searches is None and THRESHOLD <= probability < _SURE:
+        pair = doubted(pair, "no search shows that it is wanted")
     back = replace(pair, left=pair.right, right=pair.left)
     shares = (features["second_share"], features["first_share"]) if features["listed"] else (1, 1)
     is_clear = [share >= min(_MAIN_SENSE, max(shares)) or features["respelled"] for share in shares]
