@@ -104,3 +104,19 @@ def test_a_quantity_is_the_same_however_it_is_written(whole, part, data):
     assert first.sides == second.sides
     assert [side.value for side in first.sides] == [whole + part[1], 8]
     assert first.sides != next(measures_in(f"{whole}{part[0]} ft. x 8 ft.")).sides
+
+
+@pytest.mark.parametrize(
+    ("text", "measures"),
+    [
+        ("for up to 3 PCs", []),
+        ("set of 3 pcs", ["3 pcs"]),
+        ("SET OF 3 PCS", ["3 PCS"]),
+        ("20-in-1 bundle", []),
+        ("3 in One oil", []),
+        ("20-in monitor", ["20-in"]),
+        ("4 in 1/2 hp", ["4 in", "1/2 hp"]),
+    ],
+)
+def test_a_word_that_only_looks_like_a_unit_makes_no_measure(text, measures):
+    assert [measure.text for measure in measures_in(text)] == measures

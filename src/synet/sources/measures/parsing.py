@@ -19,7 +19,8 @@ _TIMES = re.compile(
 )
 _START = re.compile(r"(?=[.\d])(?!(?:19|20)\d\d in )(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
 _PIECE = re.compile(r"(?=.*\d)([\d.,x ]|in|ft)+")
-_GOES_ON = re.compile(r"\w|[/.,]\d")
+# What follows, or how the unit is written, shows that it is none: `2 inlets`, `6-in-1`, `3 PCs`.
+_GOES_ON = re.compile(r"\w|[/.,]\d|(?i:(?<=in)[- ](?:1|one)(?![\w/.-]))|(?<=[A-Z]{2}s)")
 
 
 class Side(NamedTuple):
