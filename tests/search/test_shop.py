@@ -110,6 +110,7 @@ def test_a_quantity_is_the_same_however_it_is_written(whole, part, data):
     ("text", "measures"),
     [
         ("for up to 3 PCs", []),
+        ("Protects 3 PCs.", []),
         ("set of 3 pcs", ["3 pcs"]),
         ("SET OF 3 PCS", ["3 PCS"]),
         ("20-in-1 bundle", []),

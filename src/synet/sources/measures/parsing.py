@@ -12,15 +12,16 @@ _UNIT_OF = {re.sub(r"[. ]", "", spelling): unit for unit in UNITS for spelling i
 _SPELLINGS = sorted((spelling for unit in UNITS for spelling in unit.spellings), key=len, reverse=True)
 _UNIT = "|".join(r"\.?[ -]?".join(map(re.escape, re.split(r"\.? ", spelling))) for spelling in _SPELLINGS)
 _NUMBER = r"\d{1,3}[- ]\d{1,2}/\d{1,2}|\d{1,2}/\d{1,2}|\d{1,3}(?:,\d{3})+|\d{0,5}\.\d{1,4}|\d{1,4},\d{1,2}|\d{1,6}"
-_ENDS = r"(?:(?![^\W\d_])|(?<=\W)|(?=x ?\.?\d))"
+# The plural of an acronym is no unit: `3 PCs`.
+_ENDS = r"(?-i:(?<![A-Z]{2}s))(?:(?![^\W\d_])|(?<=\W)|(?=x ?\.?\d))"
 _SIDE = re.compile(rf"({_NUMBER})(?:[ -]?({_UNIT}){_ENDS}(?:(?<=[a-z])\.)?)?", re.IGNORECASE)
 _TIMES = re.compile(
     r" ?(?:(?:[whdlt]|wide|high|deep|long|thick|tall|dia|o\.?d|i\.?d)\.? ?)?(?:[x×*]|by) ?(?=\.?\d)", re.I
 )
 _START = re.compile(r"(?=[.\d])(?!(?:19|20)\d\d in )(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
 _PIECE = re.compile(r"(?=.*\d)([\d.,x ]|in|ft)+")
-# What follows, or how the unit is written, shows that it is none: `2 inlets`, `6-in-1`, `3 PCs`.
-_GOES_ON = re.compile(r"\w|[/.,]\d|(?i:(?<=in)[- ](?:1|one)(?![\w/.-]))|(?<=[A-Z]{2}s)")
+# `6-in-1` has no inches.
+_GOES_ON = re.compile(r"\w|[/.,]\d|(?i:(?<=in)[- ](?:1|one)(?![\w/.-]))")
 
 
 class Side(NamedTuple):
