@@ -18,11 +18,11 @@ MODULES = {
 
 
 def signature(name: str, value: object) -> str:
-    """Without annotations, which the source has."""
+    """Without annotations, which the source has, and with the quotes that ruff wants in a code block."""
     parameters = [
         one.replace(annotation=one.empty) for one in inspect.signature(value).parameters.values() if one.name != "self"
     ]
-    return name + str(inspect.Signature(parameters))
+    return name + str(inspect.Signature(parameters)).replace("'", '"')
 
 
 def members(kind: type) -> Iterator[str]:
