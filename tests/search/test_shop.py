@@ -121,3 +121,11 @@ def test_a_quantity_is_the_same_however_it_is_written(whole, part, data):
 )
 def test_a_word_that_only_looks_like_a_unit_makes_no_measure(text, measures):
     assert [measure.text for measure in measures_in(text)] == measures
+
+
+def test_under_a_limit_the_preview_keeps_the_rules_that_the_export_keeps(shop, tmp_path):
+    synet.write_synonyms(shop, "elasticsearch", tmp_path / "rules.json", max_rules=5)
+    exported = {rule.inputs[0] for rule in synet.read_synonyms(tmp_path / "rules.json").rules}
+    typed = {rule.inputs[0] for rule in shop.thesaurus().rules}
+    assert len(exported) == 5 < len(typed)
+    assert {term for term in typed if synet.preview(shop, term, "elasticsearch", max_rules=5).finds} == exported

@@ -40,6 +40,7 @@ def render_synonyms(thesaurus: Any, format: str, **options: Any) -> tuple[bytes,
 
 def previewer(thesaurus: Any, format: str = "solr", **options: Any) -> Previewer:
     """An export, planned once, to try many queries against."""
+    options.setdefault("weights", weights_of(thesaurus))
     return Previewer(read_source(thesaurus), format, **options)
 
 
