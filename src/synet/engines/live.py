@@ -10,9 +10,9 @@ from typing import Any
 from synet.engines.links import Link, links_as_written
 from synet.engines.lucene import spell_rule
 from synet.engines.server import Server
-from synet.formats.entries import MADE_UP, Reading
+from synet.formats.entries import MADE_UP, Reading, thesaurus_of
 from synet.formats.solr import read_rule
-from synet.records import Rule, SynonymSet, Thesaurus
+from synet.records import Rule
 
 Item = Any
 """One of an engine's rules, as JSON: an object, a line or a pair of terms."""
@@ -117,8 +117,7 @@ def solr_links(lines: Iterable[str], *, expand: bool = True) -> list[Link]:
     """What some Solr rules do. A line without a clear meaning does nothing."""
     reading = Reading("the live rules", lenient=True)
     entries = [entry for line in lines for entry in read_rule(line, 0, reading, expand=expand)]
-    sets = tuple(entry for entry in entries if isinstance(entry, SynonymSet))
-    return links_as_written(Thesaurus(sets, tuple(entry for entry in entries if isinstance(entry, Rule))))
+    return links_as_written(thesaurus_of(entries))
 
 
 def with_id(identifier: Any, fields: Record) -> Record:

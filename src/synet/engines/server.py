@@ -136,9 +136,12 @@ class Server:
 
     def error(self, problem: str, status: int | None = None) -> EngineError:
         """An error about this engine, which may repeat what it said."""
+        return EngineError(f"The engine at {self.address.url} {self._without_keys(problem).rstrip('.')}.", status)
+
+    def _without_keys(self, text: str) -> str:
         for secret in self._secrets:
-            problem = problem.replace(secret, "…")
-        return EngineError(f"The engine at {self.address.url} {problem.rstrip('.')}.", status)
+            text = text.replace(secret, "…")
+        return text
 
     def _parse(self, content: bytes, path: str) -> Any:
         try:
@@ -187,8 +190,7 @@ class Server:
         with suppress(ValueError):
             said = "; ".join(dict.fromkeys(_messages(json.loads(said)))) or said
         # Keys go before the text is cut, or half of one might stay.
-        for secret in self._secrets:
-            said = said.replace(secret, "…")
+        said = self._without_keys(said)
         said = " ".join(re.sub(r"<[^<>]*>", " ", said).split())[:400].rstrip(".")
         remedy = self.address.key_remedy if reply.status in FORBIDDEN else ""
         remedy += "It redirects: give --url its final address" * (reply.status < 400)

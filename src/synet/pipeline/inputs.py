@@ -56,6 +56,10 @@ def as_inputs(role: Role, given: Any, folder: Path, reading: Mapping[str, Any], 
     return inputs
 
 
+def is_given(source: Any) -> bool:
+    return source is not None and not (isinstance(source, list | tuple) and not source)
+
+
 def is_copy(one: Input, folder: Path) -> bool:
     return one.path.parent == folder / COPIES and one.path.name.partition("-")[0] in ROLES
 
@@ -80,7 +84,7 @@ def _each(role: Role, given: Any) -> list[Any]:
     """One source, or each of a list of sources."""
     from synet.corpus.sources import is_list_of_sources
 
-    if given is None or (isinstance(given, list | tuple) and not given):
+    if not is_given(given):
         return []
     if role == "corpus":
         return list(given) if is_list_of_sources(given) else [given]

@@ -11,7 +11,7 @@ from synet.core.files import StrPath
 from synet.core.layout import is_project
 from synet.core.progress import note
 from synet.core.workers import use_ray
-from synet.pipeline.inputs import Input, Role, as_inputs, is_copy
+from synet.pipeline.inputs import Input, Role, as_inputs, is_copy, is_given
 from synet.pipeline.memory import Memory
 from synet.pipeline.settings import PASSING, Settings
 from synet.project import Project
@@ -55,8 +55,8 @@ def mine(
         raise SynetError("Name the project's folder with `output`.")
     given: dict[Role, Any] = {"corpus": corpus, "known": known, "blocklist": blocklist}
     given |= {"queries": queries, "clicks": clicks, "candidates": candidates}
-    job = "mine" if any(map(_is_given, (corpus, queries, clicks, candidates))) else None
-    if not _is_given(corpus) and not is_project(output):
+    job = "mine" if any(map(is_given, (corpus, queries, clicks, candidates))) else None
+    if not is_given(corpus) and not is_project(output):
         raise InputError(
             output, "this is no project yet, so there is nothing to run again. Name the documents to mine."
         )
@@ -85,10 +85,6 @@ def expand(
     return _run("expand", output, given, forget, {"encoding": encoding, **(layout or {})}, settings, built=built)
 
 
-def _is_given(source: Any) -> bool:
-    return source is not None and not (isinstance(source, list | tuple) and not source)
-
-
 def _run(
     job: str | None,
     output: StrPath,
@@ -106,14 +102,14 @@ def _run(
     with _working_on(output) as folder:
         memory = Memory(Path(os.path.abspath(folder)))  # noqa: PTH100
         memory.job = job or memory.job
-        if memory.is_new and not _is_given(given["known"]):
+        if memory.is_new and not is_given(given["known"]):
             _recall_known(memory)
         memory.forget([forget] if isinstance(forget, str | os.PathLike) else forget)
         chosen = Settings(**memory.settings | settings)
         memory.settings |= {name: getattr(chosen, name) for name in settings if name not in PASSING}
         for role, source in given.items():
             memory.add(role, as_inputs(role, source, memory.folder, reading, chosen.columns))
-        if "encoding" in reading and not any(map(_is_given, given.values())):
+        if "encoding" in reading and not any(map(is_given, given.values())):
             for role, some in memory.inputs.items():
                 files = [one for one in some if not is_copy(one, memory.folder)]
                 memory.add(role, [Input(one.path, {"encoding": reading["encoding"]}) for one in files])
