@@ -125,15 +125,21 @@ def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
     return types.void(array, types.intp, lanes), build
 
 
-@intrinsic
-def prefetch(_: Any, array: Any, offset: Any) -> Any:
-    """Start to fetch the cache line at a flat offset."""
+def _prefetch(*, to_write: bool) -> Any:
+    @intrinsic
+    def prefetch(_: Any, array: Any, offset: Any) -> Any:
+        """Start to fetch the cache line at a flat offset. To write it, other cores must give it up as well."""
 
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, ir.IntType(8))
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            address = _address(context, builder, signature, arguments, ir.IntType(8))
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(int(to_write)), _INT(3), _INT(1))
 
-    return types.void(array, types.intp), build
+        return types.void(array, types.intp), build
+
+    return prefetch
+
+
+prefetch, prefetch_to_write = _prefetch(to_write=False), _prefetch(to_write=True)
 
 
 def _spread(count: int) -> Any:

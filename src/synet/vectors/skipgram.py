@@ -1,8 +1,12 @@
 """Skip-gram with negative sampling (Mikolov et al. 2013).
 
 The words of a window share their negatives (Ji et al. 2016), which turns a window into small matrix products
-that run in registers, two words at a time. Threads update the weights without locks.
+that run in registers, two words at a time. Threads update the weights without locks. Each has its own copy of the
+commonest terms' rows, which it merges with the shared ones every few uses: passing a row from core to core at each
+use can cost more than the arithmetic, and then two threads are no faster than one.
 """
+
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -16,14 +20,15 @@ from synet.core.simd import (
     load,
     load_narrow,
     on_threads,
-    padded,
-    prefetch,
+    prefetch_to_write,
     registers,
     sigmoid,
+    spread,
     spread_narrow,
     store,
     totals,
 )
+from synet.core.threads import thread_count
 
 NEGATIVES = 5
 _TARGETS = NEGATIVES + 1
@@ -32,6 +37,12 @@ _TILE = 2 * _TARGETS
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 _CHUNK_TOKENS = 50_000
 _NOISE_SLOTS_PER_TERM, _FEWEST_NOISE_SLOTS = 32, 1 << 20
+_COPIES = 1 << 15
+"""Of terms, in all threads together."""
+_UNMERGED_USES = 32
+"""Of a row, in all threads together. With many more, the threads would each correct the same error."""
+_RUN = 32
+"""Positions between two rounds of merging, at least."""
 
 
 def train_skipgram(
@@ -55,11 +66,19 @@ def train_skipgram(
     """
     random = np.random.default_rng(seed)
     places = 2 * window if by_position else 1
-    inputs = random.random((len(counts) * places, dimensions), np.float32)
-    inputs -= 0.5
-    inputs *= 2 / dimensions
-    inputs = padded(inputs)
-    outputs = aligned((len(counts), inputs.shape[1]))
+    terms, threads = len(counts), threads or thread_count()
+    period = _UNMERGED_USES // threads
+    copied = min(terms, _COPIES // threads) if threads > 1 and period > 2 else 0
+    # After the shared rows come each thread's copies, and then what those were at their last merge.
+    outputs = aligned((terms + 2 * threads * copied, -(-dimensions // LANES) * LANES))
+    inputs = aligned((len(outputs) * places, outputs.shape[1]))
+    for block in np.array_split(inputs[: terms * places, :dimensions], 1 + terms // 4096):
+        block[:] = (random.random(block.shape, np.float32) - 0.5) * np.float32(2 / dimensions)
+    inputs[terms * places :].reshape(2 * threads, copied * places, inputs.shape[1])[:] = inputs[: copied * places]
+    homes = [terms + 2 * thread * copied for thread in range(threads)]
+    idle: SimpleQueue[tuple[int, np.ndarray]] = SimpleQueue()
+    for home in homes:
+        idle.put((home, np.zeros((2, copied), np.uint8)))
     relative = np.maximum(counts, 1) / (sample * counts.sum())
     keep = ((np.sqrt(relative) + 1) / relative).astype(np.float32)
     noise = _noise_table(counts)
@@ -74,17 +93,22 @@ def train_skipgram(
         draws = np.random.default_rng([seed, step])
         words = np.asarray(ids[starts[0] : starts[-1]])
         kept = np.flatnonzero((words >= 0) & (draws.random(len(words), np.float32) < keep[words]))
-        slot = draws.integers(len(noise))
-        targets = noise.take(np.arange(slot, slot + len(kept) * _TARGETS), mode="wrap").reshape(-1, _TARGETS)
-        targets[:, 0] = words[kept]
+        targets = _targets(words[kept], noise, draws.integers(len(noise) - NEGATIVES))
         reaches = draws.integers(1, window + 1, len(kept))
         kept_starts = np.searchsorted(kept, starts - starts[0])
-        _train_sentences(inputs, outputs, dimensions, targets, kept_starts, reaches, rates[step])
+        own = idle.get()
+        try:
+            _train_on_copies(inputs, outputs, dimensions, targets, kept_starts, reaches, rates[step], *own, period)
+        finally:
+            idle.put(own)
         advance(1)
 
     with bar("Training vectors", len(chunks)) as advance:
         on_threads(train, range(len(chunks)), threads)
-    return inputs[:, :dimensions], outputs[:, :dimensions]
+    for home in homes:
+        _merge(inputs, places, np.arange(copied, dtype=np.int32), home, copied)
+        _merge(outputs, 1, np.arange(copied, dtype=np.int32), home, copied)
+    return inputs[: terms * places, :dimensions], outputs[:terms, :dimensions]
 
 
 def _noise_table(counts: np.ndarray) -> np.ndarray:
@@ -92,6 +116,74 @@ def _noise_table(counts: np.ndarray) -> np.ndarray:
     ends, slots = np.cumsum(counts**0.75), max(len(counts) * _NOISE_SLOTS_PER_TERM, _FEWEST_NOISE_SLOTS)
     ends = np.rint(ends / ends[-1] * slots).astype(np.int64)
     return np.repeat(np.arange(len(counts), dtype=np.int32), np.diff(ends, prepend=0))
+
+
+@kernel
+def _targets(words: np.ndarray, noise: np.ndarray, slot: int) -> np.ndarray:
+    """For each word a row: itself, and then its negatives, which are read from `slot` on."""
+    targets = np.empty((len(words), _TARGETS), np.int32)
+    for position, word in enumerate(words):
+        slot = slot + NEGATIVES if slot + 2 * NEGATIVES <= len(noise) else 0
+        targets[position, 0] = word
+        for k in range(NEGATIVES):
+            targets[position, 1 + k] = noise[slot + k]
+    return targets
+
+
+@kernel
+def _train_on_copies(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    dimensions: int,
+    targets: np.ndarray,
+    starts: np.ndarray,
+    reaches: np.ndarray,
+    rate: float,
+    home: int,
+    uses: np.ndarray,
+    period: int,
+) -> None:
+    """Train with one thread's copies, which start at the row `home`, and merge each after `period` more `uses`."""
+    copied, places, first = uses.shape[1], len(inputs) // len(outputs), 0
+    rows = np.where(targets < copied, targets + np.int32(home), targets)
+    while first < len(starts) - 1:
+        end = first + 1
+        while end < len(starts) - 1 and starts[end] - starts[first] < _RUN:
+            end += 1
+        run = targets[starts[first] : starts[end]]
+        due = _due(inputs, places, run[:, 0], uses[0], period), _due(outputs, 1, run.ravel(), uses[1], period)
+        _train_sentences(inputs, outputs, dimensions, rows, starts[first : end + 1], reaches, rate)
+        _merge(inputs, places, due[0], home, copied)
+        _merge(outputs, 1, due[1], home, copied)
+        first = end
+
+
+@kernel
+def _due(table: np.ndarray, rows: int, terms: np.ndarray, uses: np.ndarray, period: int) -> np.ndarray:
+    """Count these uses. Return the terms that are to be merged, and start to fetch their `rows` of the table."""
+    due, count, size = np.empty(len(terms), np.int32), 0, rows * table.shape[1]
+    for term in terms:
+        if term < len(uses):
+            uses[term] += 1
+            if uses[term] >= period:
+                uses[term], due[count] = 0, term
+                count += 1
+                for lane in range(0, size, LANES):
+                    prefetch_to_write(table, term * size + lane)
+    return due[:count]
+
+
+@kernel
+def _merge(table: np.ndarray, rows: int, terms: np.ndarray, home: int, copied: int) -> None:
+    """Add what the copies have learned to the terms' shared rows, and copy those anew."""
+    size = rows * table.shape[1]
+    for term in terms:
+        shared, now, before = term * size, (home + term) * size, (home + copied + term) * size
+        for lane in range(0, size, LANES):
+            learned = add_product(load(table, now + lane), load(table, before + lane), spread(-1.0))
+            merged = add_product(load(table, shared + lane), learned, spread(1.0))
+            for start in shared, now, before:
+                store(table, start + lane, merged)
 
 
 @kernel
@@ -105,9 +197,9 @@ def _train_sentences(
     rate: float,
 ) -> None:
     """Take one gradient step for each position. Its row of `targets` holds its word, and then its negatives."""
-    if len(targets) == 0:
+    if starts[0] == starts[-1]:
         return
-    width, last, widest = inputs.shape[1], len(targets) - 1, reaches.max()
+    width, last, widest = inputs.shape[1], len(targets) - 1, reaches[starts[0] : starts[-1]].max()
     places = len(inputs) // len(outputs)
     context = np.empty(2 * widest, np.int64)
     # A pair of words has a lane for each word and target. Its step is the rate times the label less the prediction.
@@ -154,9 +246,9 @@ def _train_sentences(
                     # Rows are scattered over far more memory than the caches hold, so later ones are asked for now.
                     if word == 0 and lane % LANES == 0:
                         for place in range(places):
-                            prefetch(inputs, entering + place * width + lane)
+                            prefetch_to_write(inputs, entering + place * width + lane)
                         for k in range(_TARGETS):
-                            prefetch(outputs, later_rows[k] + lane)
+                            prefetch_to_write(outputs, later_rows[k] + lane)
                     first, second = load_narrow(inputs, pair[0] + lane), load_narrow(inputs, pair[1] + lane)
                     first_moved, second_moved = first, second
                     for k in range(_TARGETS):
