@@ -22,8 +22,9 @@ def encoder():
 
 
 def count_encoded(encoder, monkeypatch):
-    encoded, run = [], encoder._runtime._run
-    monkeypatch.setattr(encoder._runtime, "_run", lambda tokens: encoded.extend(tokens) or run(tokens))
+    encoded, network = [], encoder._runtime._network
+    run = network.states
+    monkeypatch.setattr(network, "states", lambda ids, starts: encoded.extend(starts[1:]) or run(ids, starts))
     return encoded
 
 
@@ -84,7 +85,7 @@ def test_a_folder_serves_as_well_as_a_name_and_a_damaged_conversion_is_made_agai
     shutil.copytree(locate(DEFAULT_ENCODERS["en"], int8=False).tokenizer.parent, tmp_path / "copy")
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
     assert np.array_equal(Encoder.load(tmp_path / "copy").embed(TEXTS), encoder.embed(TEXTS))
-    (converted,) = (tmp_path / "assets").rglob("*.onnx")
+    (converted,) = (tmp_path / "assets").glob("synet/*/*")
     converted.write_bytes(converted.read_bytes()[:1000])
     assert np.array_equal(Encoder.load(tmp_path / "copy").embed(TEXTS), encoder.embed(TEXTS))
 

@@ -1,6 +1,7 @@
 """One-time conversions: PyTorch weights to ONNX, and float32 ONNX to int8."""
 
 import io
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,28 @@ from onnx.numpy_helper import from_array, to_array
 
 from synet.core.errors import InputError
 from synet.core.files import write_atomically
+from synet.encoder.packing import WEIGHT_RANGE
 
 _RUNTIME = "com.microsoft"
-# Seven bits: processors without VNNI add two 8-bit products in 16 bits, and full-range weights would overflow there.
-_WEIGHT_RANGE = 63
+
+
+def _load(path: Path) -> onnx.ModelProto:
+    try:
+        return onnx.load(path)
+    except DecodeError as error:
+        raise InputError(path, "this ONNX file is damaged. Download the encoder again.") from error
+
+
+def read_tensors(path: Path) -> dict[str, np.ndarray]:
+    """A network's float32 weights, by their names in Transformers. An exported matrix is named after its bias."""
+    graph = _load(path).graph
+    stored = {one.name: to_array(one) for one in graph.initializer if one.data_type == onnx.TensorProto.FLOAT}
+    products = {node.output[0]: node.input[1] for node in graph.node if node.op_type == "MatMul"}
+    for node in graph.node:
+        for bias, product in (node.input, node.input[::-1]) if node.op_type == "Add" else ():
+            if bias.endswith(".bias") and products.get(product) in stored:
+                stored[bias.removesuffix("bias") + "weight"] = stored[products[product]]
+    return {re.sub(r"^.*?(?=embeddings\.|encoder\.)", "", name, count=1): array for name, array in stored.items()}
 
 
 def quantise(path: Path) -> bytes:
@@ -25,10 +44,7 @@ def quantise(path: Path) -> bytes:
     ONNX Runtime's own quantiser takes one scale for a whole batch. That loses more, and makes a text's vector
     depend on the other texts in its batch.
     """
-    try:
-        model = onnx.load(path)
-    except DecodeError as error:
-        raise InputError(path, "this ONNX file is damaged. Download the encoder again.") from error
+    model = _load(path)
     graph = model.graph
     weights = {tensor.name: tensor for tensor in graph.initializer}
     opset = max((entry.version for entry in model.opset_import if not entry.domain), default=0)
@@ -40,7 +56,7 @@ def quantise(path: Path) -> bytes:
             continue
         source, name = node.input
         matrix = to_array(weights[name])
-        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / _WEIGHT_RANGE
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / WEIGHT_RANGE
         constants |= {f"{name}/int8": np.rint(matrix / scales).astype(np.int8), f"{name}/scales": scales}
         if source not in scaled:
             scaled.add(source)
