@@ -12,15 +12,15 @@ if TYPE_CHECKING:
 
 
 def print_summary(project: "Project", output: Path, as_json: bool) -> None:
-    from synet.engines import prepare
+    from synet.store.saving import held_back
 
     summary = {name: value for name, value in project.summary.items() if name not in ("key", "stages")}
-    counts, thesaurus = project.counts(), project.thesaurus()
-    summary["one_way"], summary["held_back"] = prepare(thesaurus).held_back()
+    counts = project.counts()
+    summary["one_way"], summary["held_back"] = held_back(output)
     if "searches" in project.summary["stages"]:
         from synet.search.saved import empty_searches
 
-        if empty := empty_searches(output / DERIVED / "searches", thesaurus):
+        if empty := empty_searches(output / DERIVED / "searches", project.thesaurus()):
             summary |= dict(zip(("searches", "empty_before", "empty_after"), empty, strict=True))
     if as_json:
         print_json([{"project": str(output), **summary, **counts, "rule_changes": summary.get("rules")}])

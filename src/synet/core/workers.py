@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, nullcontext
 from itertools import islice, pairwise
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 from typing import Any, TypeVar, cast
 
 from synet.core.errors import SynetError, require_extra
@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 _JOBS_WORTH_PROCESSES = 8
 _on_ray = False
+_spare = Event()
+_spare.set()
 
 
 @contextmanager
@@ -72,8 +74,38 @@ def run_jobs(
         yield from (function(*shared, *job) for job in jobs)
     else:
         spread = _on_processes(function) if holds_gil else nullcontext(function)
-        with spread as call, ThreadPoolExecutor(thread_count()) as threads:
+        with spread as call, ThreadPoolExecutor(thread_count()) as threads, _using_every_core():
             yield from _in_order((threads.submit(call, *shared, *job) for job in jobs), lambda job: job.result())
+
+
+@contextmanager
+def _using_every_core() -> Iterator[None]:
+    _spare.clear()
+    try:
+        yield
+    finally:
+        _spare.set()
+
+
+@contextmanager
+def on_a_spare_core(steps: Iterator[object]) -> Iterator[None]:
+    """Take steps of some work that will be needed later, whenever this block leaves a core idle.
+
+    The steps must hardly hold the GIL. What is left undone at the end, or fails, is for the later need to do.
+    """
+    ended = Event()
+
+    def work() -> None:
+        while not ended.is_set() and (not _spare.wait(0.1) or next(steps, ended) is not ended):
+            pass
+
+    with ThreadPoolExecutor(1) as thread:
+        if thread_count() > 1:
+            thread.submit(work)
+        try:
+            yield
+        finally:
+            ended.set()
 
 
 @contextmanager

@@ -12,7 +12,9 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from synet.core.files import StrPath, write_atomically
+from synet.core.simd import kernel
 from synet.core.workers import Result, run_jobs, split_range
+from synet.corpus.fingerprints import fingerprint_documents
 from synet.corpus.languages import detect_languages
 from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
 from synet.corpus.tokeniser import GLUE
@@ -53,7 +55,7 @@ class Corpus:
 
     def release(self) -> None:
         """Give back the memory of the mapped tokens and the word tables. They come again when they are needed."""
-        for name in ("tokens", "text", "words", "keys", "spellings"):
+        for name in ("tokens", "text", "words", "keys", "spellings", "_letters"):
             self.__dict__.pop(name, None)
 
     @property
@@ -91,6 +93,20 @@ class Corpus:
         return self._table("documents").to_series()
 
     @cached_property
+    def first_sentences(self) -> NDArray[np.int64]:
+        """Where each document starts, and last the number of sentences."""
+        return np.searchsorted(self.sentence_documents, np.arange(len(self.documents) + 1, dtype=np.int32))
+
+    @cached_property
+    def fingerprints(self) -> NDArray[np.uint64]:
+        """A number for each document, which changes with its text, its language and which of its sentences repeat."""
+        words, marks = self.words["word"].hash().to_numpy(), self.opens_paragraph + self.repeats * np.uint8(2)
+        seeds = self.languages.hash().to_numpy()
+        return np.asarray(
+            fingerprint_documents(self.tokens, words, self.sentence_starts, marks, self.first_sentences, seeds)
+        )
+
+    @cached_property
     def titles(self) -> NDArray[np.bool_]:
         """For each sentence, whether it is in a record's title."""
         return self._array("titles")
@@ -124,19 +140,22 @@ class Corpus:
         """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
         return sum(self.scan(count_mentions, self.lexicon(terms)), np.zeros(len(terms), np.int64))
 
-    def scan(self, kernel: Callable[..., Result], *arguments: Any, block: int | None = None) -> Iterator[Result]:
-        """`kernel(text, *arguments, first sentence, end sentence)` for each `block` of sentences, or each worker."""
+    def scan(self, scanner: Callable[..., Result], *arguments: Any, block: int | None = None) -> Iterator[Result]:
+        """`scanner(text, *arguments, first sentence, end sentence)` for each `block` of sentences, or each worker."""
         ranges = list(pairwise([*range(0, len(self), block), len(self)])) if block else split_range(len(self), 100_000)
-        return run_jobs(_scan_range, (self, kernel, *arguments), ranges)
+        return run_jobs(_scan_range, (self, scanner, *arguments), ranges)
 
-    def _token_lists(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
-        first = np.asarray(starts, np.int64)
-        lengths = np.asarray(ends, np.int64) - first
-        offsets = np.cumsum(lengths) - lengths
-        positions = np.arange(lengths.sum()) + np.repeat(first - offsets, lengths)
-        rows = pl.Series(np.repeat(np.arange(len(first), dtype=np.int32), lengths)).set_sorted()
-        tokens = pl.DataFrame({"row": rows, "text": self.spellings.gather(self.tokens[positions])})
-        return tokens.group_by("row", maintain_order=True).agg("text")["text"]
+    @cached_property
+    def _letters(self) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        """All `spellings` in UTF-8, and where each starts."""
+        sizes = self.spellings.str.len_bytes().to_numpy()
+        letters = np.frombuffer(self.spellings.str.join().item().encode(), np.uint8)
+        return letters, np.cumulative_sum(sizes, dtype=np.int64, include_initial=True)
+
+    def _spell(self, starts: ArrayLike, ends: ArrayLike, between: bytes = b"") -> list[str]:
+        bounds = (np.array(bound, np.int64) for bound in (starts, ends))
+        text = _spell_out(self.tokens, *self._letters, *bounds, between[0] if between else -1)
+        return text.tobytes().decode().split("\n")[:-1]
 
     def _bounds(self, numbers: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         rows = np.asarray(numbers, np.int64)
@@ -144,7 +163,7 @@ class Corpus:
 
     def stretches(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
         """The text between each start and end in `tokens`."""
-        return self._token_lists(starts, ends).list.join("").str.strip_chars()
+        return pl.Series("text", self._spell(starts, ends), pl.String).str.strip_chars()
 
     def sentences(self, numbers: ArrayLike) -> pl.Series:
         """The text of many sentences."""
@@ -152,7 +171,7 @@ class Corpus:
 
     def token_lists(self, numbers: ArrayLike) -> list[list[str]]:
         """The tokens of many sentences, each with the space before it."""
-        return self._token_lists(*self._bounds(numbers)).to_list()
+        return [text.split("\t")[1:] for text in self._spell(*self._bounds(numbers), b"\t")]
 
     def sentence(self, number: int) -> str:
         """The text of one sentence."""
@@ -177,10 +196,37 @@ class Corpus:
         return " ".join(self.sentences(numbers[:: max(1, len(numbers) // 300)]))
 
 
+@kernel
+def _spell_out(
+    tokens: NDArray[np.int32],
+    letters: NDArray[np.uint8],
+    offsets: NDArray[np.int64],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    mark: int,
+) -> NDArray[np.uint8]:
+    """Each stretch of tokens as a line, with any `mark` before each token. No token holds a tab or a line end."""
+    size = len(starts)
+    for row in range(len(starts)):
+        for token in tokens[starts[row] : ends[row]]:
+            size += offsets[token + 1] - offsets[token] + (mark >= 0)
+    text, at = np.empty(size, np.uint8), 0
+    for row in range(len(starts)):
+        for token in tokens[starts[row] : ends[row]]:
+            text[at] = mark
+            at += mark >= 0
+            for letter in range(offsets[token], offsets[token + 1]):
+                text[np.uint64(at)] = letters[np.uint64(letter)]
+                at += 1
+        text[at] = 10
+        at += 1
+    return text
+
+
 @lru_cache(maxsize=1)
 def _reopen(folder: Path, key: str) -> Corpus:
     return Corpus(folder)
 
 
-def _scan_range(corpus: Corpus, kernel: Callable[..., Result], *arguments: Any) -> Result:
-    return kernel(corpus.text, *arguments)
+def _scan_range(corpus: Corpus, scanner: Callable[..., Result], *arguments: Any) -> Result:
+    return scanner(corpus.text, *arguments)

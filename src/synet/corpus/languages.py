@@ -33,9 +33,8 @@ def detect_languages(corpus: "Corpus") -> pl.Series:
             for code, language in LANGUAGES.items()
         }
     ).select(pl.col(code).cast(pl.UInt8) * (1 if code == CHINESE.code else _WORD) for code in codes)
-    firsts = np.searchsorted(corpus.sentence_documents, np.arange(len(corpus.documents) + 1))
     usual = codes.index(main) if main in codes else -1
-    choices = _vote(corpus.tokens, corpus.sentence_starts[firsts], votes.to_numpy(order="c"), usual)
+    choices = _vote(corpus.tokens, corpus.sentence_starts[corpus.first_sentences], votes.to_numpy(order="c"), usual)
 
     # Italian votes for Spanish and Japanese for Chinese, so the detector has the last word on each group.
     for choice in np.unique(choices[choices < len(codes)]).tolist():

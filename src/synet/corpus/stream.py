@@ -96,6 +96,14 @@ def build_stream(
     return TermStream(folder)
 
 
+def common_words(corpus: Corpus) -> list[str]:
+    """Nearly the one-word terms that a stream will have, the commonest first."""
+    min_count = default_min_count(len(corpus.tokens))
+    word_of_token, words = _words(corpus, min_count)
+    counts = np.bincount(word_of_token + 1, corpus.words["count"].to_numpy(), len(words) + 1)[1:]
+    return words.gather(np.argsort(-counts, kind="stable")[: (counts >= min_count).sum()]).to_list()
+
+
 def _words(corpus: Corpus, min_count: int) -> tuple[NDArray[np.int32], pl.Series]:
     """The word of each token id (-1 for punctuation), and each word's usual spelling.
 

@@ -1,12 +1,14 @@
 """Vectors kept on disk between runs, so that new documents do not cost the old ones' encoding again."""
 
-import sqlite3
+import os
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import closing, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from hashlib import blake2b
 from pathlib import Path
+from tempfile import TemporaryFile
 from threading import Lock
+from typing import IO
 
 import numpy as np
 
@@ -15,61 +17,81 @@ from synet.records import Span
 
 Texts = list[tuple[str, dict[Span | None, int]]]
 """Texts, each with the output row of each of its wanted spans."""
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_BLOCK = 4096
 
 
 class VectorCache:
-    """One encoder's vectors, by text and span. The file may be deleted at any time.
+    """One encoder's vectors, by text and span, in a file of records that only grows. It may be deleted at any time.
 
-    Without a path, SQLite keeps them in a temporary file that goes when this object does.
+    Without a path, they are kept in a temporary file that goes when this object does.
     """
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self._lock = Lock()
-        self._temporary = sqlite3.connect("", check_same_thread=False)
-        weakref.finalize(self, self._temporary.close)
+    def __init__(self, path: Path | None, width: int) -> None:
+        self.path, self._lock = path, Lock()
+        self._record = np.dtype([("key", "<u8"), ("vector", "<f2", width)])
+        self._keys = np.empty(0, np.uint64)
+        """Of the records that have been read, in the file's order."""
+        self._temporary = None if path else TemporaryFile(buffering=0)  # noqa: SIM115
+        if self._temporary:
+            weakref.finalize(self, self._temporary.close)
 
     def fill(self, texts: Texts, vectors: np.ndarray) -> Texts:
         """Copy what is known into `vectors`, which are all zero, and return the texts that still need encoding."""
-
-        def copy(database: sqlite3.Connection) -> None:
-            for key, row in _keyed(texts):
-                hit = database.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
-                if hit and isinstance(hit[0], bytes) and len(hit[0]) == vectors.strides[0]:
-                    vectors[row] = np.frombuffer(hit[0], vectors.dtype)
-
-        self._use(copy)
+        keys, rows = _keyed(texts)
+        with self._opened() as (file, count):
+            self._keys = self._keys[: count if count >= len(self._keys) else 0]
+            new = (self._read(file, first, count)["key"].copy() for first in range(len(self._keys), count, _BLOCK))
+            self._keys = np.concatenate([self._keys, *new])
+            # Of two records under one key, the later replaces a damaged one.
+            order = np.argsort(keys)
+            wanted = np.append(keys[order], np.uint64(0))
+            at = wanted[:-1].searchsorted(self._keys)
+            places = np.flatnonzero((at < len(keys)) & (wanted[at] == self._keys))
+            for some in np.split(places, np.flatnonzero(np.diff(places // _BLOCK)) + 1) if len(places) else ():
+                records, own = self._read(file, some[0], some[-1] + 1)[some - some[0]], order[at[some]]
+                is_same = records["key"] == keys[own]  # the file may have been replaced
+                vectors[rows[own[is_same]]] = records["vector"][is_same]
         # A vector that was not there, or was damaged, has not the length 1.
-        whole = (abs(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32) - 1) < 2e-3).tolist()
-        return [(text, rows) for text, rows in texts if not all(whole[row] for row in rows.values())]
+        whole = np.zeros(len(vectors), bool)
+        found = rows[order[at[places]]]
+        for some in np.array_split(found, 1 + len(found) // _BLOCK):
+            block = vectors[some].astype(np.float32)
+            whole[some] = abs(np.vecdot(block, block) - 1) < 2e-3
+        is_whole = whole.tolist().__getitem__
+        return [entry for entry in texts if not all(map(is_whole, entry[1].values()))]
 
     def keep(self, texts: Texts, vectors: np.ndarray) -> None:
         """Store the texts' rows of `vectors`."""
-        fresh = ((key, vectors[row].tobytes()) for key, row in _keyed(texts))
-        self._use(lambda database: database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", fresh))
+        keys, rows = _keyed(texts)
+        records = np.empty(len(keys), self._record)
+        records["key"], records["vector"] = keys, vectors[rows]
+        with self._opened() as (file, count):
+            # What an interrupted write left of a record goes.
+            if file.seek(0, os.SEEK_END) % self._record.itemsize:
+                file.seek(file.truncate(count * self._record.itemsize))
+            file.write(records.tobytes())
 
-    def _use(self, action: Callable[[sqlite3.Connection], object]) -> None:
-        """Do something in one transaction. A damaged file is deleted, and the next use starts a new one."""
-        if self.path:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+    def _read(self, file: IO[bytes], first: int, end: int) -> np.ndarray:
+        """At most a block of records."""
+        file.seek(first * self._record.itemsize)
+        return np.frombuffer(file.read(min(end - first, _BLOCK) * self._record.itemsize), self._record)
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[IO[bytes], int]]:
+        """The file, and the number of its whole records."""
         try:
-            connection = closing(sqlite3.connect(self.path, timeout=60)) if self.path else nullcontext(self._temporary)
-            with self._lock, connection as database, database:
-                database.execute("PRAGMA synchronous = OFF")  # a cache is not worth waiting for the disk
-                database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
-                database.execute("BEGIN")  # or each lookup would take the file's lock anew
-                action(database)
-        except sqlite3.Error as error:
-            if self.path is None or getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
-                place = self.path or "the temporary folder"
-                raise InputError(place, f"the encoder's cache failed ({error}). Delete it, or make room.") from error
-            self.path.unlink(missing_ok=True)
+            if self.path:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._lock, self.path.open("a+b", buffering=0) if self.path else nullcontext(self._temporary) as file:
+                assert file is not None
+                yield file, file.seek(0, os.SEEK_END) // self._record.itemsize
+        except OSError as error:
+            place, cause = self.path or "the temporary folder", error.strerror
+            raise InputError(place, f"the encoder's cache failed ({cause}). Delete it, or make room.") from error
 
 
-def _keyed(texts: Texts) -> Iterator[tuple[bytes, int]]:
+def _keyed(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
     """Each wanted vector's key and row."""
-    for text, rows in texts:
-        for span, row in rows.items():
-            place = "" if span is None else f"{span[0]}-{span[1]}"
-            yield blake2b(f"{place}:{text}".encode(), digest_size=16).digest(), row
+    names = (f"{span or ''}:{text}" for text, rows in texts for span in rows)
+    keys = b"".join([blake2b(name.encode(), digest_size=8).digest() for name in names])
+    return np.frombuffer(keys, "<u8"), np.array([row for _, rows in texts for row in rows.values()], np.int64)

@@ -1,9 +1,10 @@
 """The encoder itself: texts in, pooled vectors out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,8 @@ from synet.text.languages import ENGLISH, LANGUAGES
 DEFAULT_ENCODERS = {code: language.encoder for code, language in LANGUAGES.items() if language.encoder}
 _WITHOUT_TORCH = {ENGLISH.encoder}
 """The default encoders that come as ONNX. The others are converted from PyTorch."""
-_JOB_CHARACTERS = 32_000  # about half a second
+_JOB_CHARACTERS = 16_000  # under half a second
+_TEXTS_A_STEP = 1000
 _TEXT_COST = 8  # the two special tokens, in characters
 
 
@@ -45,7 +47,8 @@ class Encoder:
         `revision` is a commit on the hub. The default encoders are pinned to theirs.
         """
         runtime = Runtime(str(name), revision, device, int8)
-        return cls(runtime, VectorCache(None if cache is None else Path(cache) / f"{runtime.fingerprint}.sqlite"))
+        path = None if cache is None else Path(cache) / f"{runtime.fingerprint}.vectors"
+        return cls(runtime, VectorCache(path, runtime.width))
 
     @cached_property
     def probe(self) -> list[float]:
@@ -55,6 +58,17 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """(n, width): the mean of each text's token vectors, at unit length."""
         return self.embed_spans([(text, None) for text in texts])
+
+    def prepare(self, texts: Callable[[], Iterable[str]]) -> Iterator[None]:
+        """Encode texts into the cache, a few at each step."""
+        waiting = iter(texts())
+        while some := list(islice(waiting, _TEXTS_A_STEP)):
+            vectors = np.zeros((len(some), self.width), np.float16)
+            if missing := self._cache.fill([(text, {None: row}) for row, text in enumerate(some)], vectors):
+                rows = [own[None] for _, own in missing]
+                vectors[rows] = self._runtime.pool([text for text, _ in missing], [[None]] * len(missing))
+                self._cache.keep(missing, vectors)
+            yield
 
     def embed_mentions(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
         """(n, 1 + k, width): each text's vector, then those of its k spans."""
@@ -77,7 +91,7 @@ class Encoder:
                 vectors[[row for _, rows in share for row in rows.values()]] = pooled
                 self._cache.keep(share, vectors)
                 advance(len(share))
-        return vectors[first].astype(np.float32)
+        return (vectors if len(texts) == len(spans) else vectors[first]).astype(np.float32)
 
 
 def _share_out(texts: Texts) -> Iterator[Texts]:

@@ -1,6 +1,7 @@
 """What the spelling of terms says, as every model reads it. It needs no knowledge of their language."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,11 +10,14 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
+from synet.core.simd import inlined, kernel
 from synet.models.columns import Columns
 from synet.text.words import HAN, fold, has_han, simplify, without_accents
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _NUMERAL = re.compile(r"\d+|\b[IVX]+\b|[一二三四五六七八九十]")
+_SPACE = ord(" ")
 
 
 class Spelling(NamedTuple):
@@ -33,7 +37,7 @@ SHAPE = ("length", "words", "capital", "capitals", "last_capital", "dots", "comm
 def split_words(text: str) -> list[str]:
     """The words of a text, without case, accents or script."""
     if text.isascii():
-        return _WORD.findall(text.lower())
+        return _ASCII_WORD.findall(text.lower())
     return _WORD.findall(simplify(without_accents(fold(text))))
 
 
@@ -41,53 +45,53 @@ def split_words(text: str) -> list[str]:
 def spell(term: str) -> Spelling:
     words = tuple(split_words(term)) or (term,)
     letters = "".join(words)
-    shape = (
-        len(term),
-        len(words),
-        term[:1].isupper(),
-        sum(map(str.isupper, term)) / len(letters or " "),
-        term.rpartition(" ")[2][:1].isupper(),
-        term.count("."),
-        "," in term or "(" in term,
-        any(map(str.isdigit, term)),
-        has_han(term),
-        term.endswith("s"),
-    )
+    shape = _shape(term, len(words), len(letters))
     return Spelling(words, letters, frozenset(words), bigrams_of(words), frozenset(_NUMERAL.findall(term)), shape)
 
 
+def _shape(term: str, words: int, letters: int) -> tuple[float, ...]:
+    return (
+        len(term),
+        words,
+        term[:1].isupper(),
+        0 if term.islower() else sum(map(str.isupper, term)) / (letters or 1),
+        term.rpartition(" ")[2][:1].isupper(),
+        term.count("."),
+        "," in term or "(" in term,
+        not term.replace(" ", "").isalpha() and any(map(str.isdigit, term)),
+        has_han(term),
+        term.endswith("s"),
+    )
+
+
 class Spellings:
-    """Some terms, as features of each and of any two."""
+    """Many terms, as features of each and of any two. They say what `spell` does, and take far less memory."""
 
     def __init__(self, terms: Iterable[str]) -> None:
-        spelt = list(map(spell, terms))
-        table = np.array([term.shape for term in spelt], np.float32).reshape(-1, len(SHAPE))
-        self.shapes: Columns = dict(zip(SHAPE, table.T, strict=True))
-        self.sizes = np.array([len(term.letters) for term in spelt], np.int64)
+        spaced, letters, initials, shapes = [], [], [], array("f")
+        for term in terms:
+            words = split_words(term) or [term]
+            spaced.append(" ".join(words))
+            letters.append("".join(words))
+            initials.append("".join([word[:1] for word in words]))
+            shapes.extend(_shape(term, len(words), len(letters[-1])))
+        self.shapes: Columns = dict(zip(SHAPE, np.array(shapes).reshape(-1, len(SHAPE)).T, strict=True))
+        self.sizes = np.fromiter(map(len, letters), np.int64)
         """Each term's number of letters."""
-        by_size = sorted(range(len(spelt)), key=lambda row: (len(spelt[row].letters), spelt[row].words))
-        self._ranks = np.argsort(by_size)
-        self._letters, self._vocabularies, self._bigrams, self._initials, self._firsts, self._lasts = (
-            np.fromiter(map(part, spelt), object, len(spelt))
-            for part in (
-                lambda term: term.letters,
-                lambda term: term.vocabulary,
-                lambda term: term.bigrams,
-                lambda term: "".join(word[:1] for word in term.words),
-                lambda term: term.words[0],
-                lambda term: term.words[-1],
-            )
-        )
-        self._codes = np.fromiter(map(ord, "".join(self._letters) + " "), np.int32)
-        self._starts = self.sizes.cumsum() - self.sizes
+        self._spaced, self._letters, self._initials = (np.array(part, object) for part in (spaced, letters, initials))
+        self._codes, self._starts = _code_points("".join(letters) + " "), self.sizes.cumsum() - self.sizes
+        starts = np.cumulative_sum(np.fromiter(map(len, spaced), np.int64) + 1, include_initial=True)
+        self._text = _code_points(f" {' '.join(spaced)} "), starts
 
     def overlap(self, first: np.ndarray, second: np.ndarray) -> Columns:
         """How the terms of each pair of rows compare, whichever comes first."""
-        short, long = np.where(self._ranks[first] <= self._ranks[second], [first, second], [second, first])
+        in_turn = self.sizes[first] < self.sizes[second]
+        ties = np.flatnonzero(self.sizes[first] == self.sizes[second])
+        in_turn[ties] = self._spaced[first[ties]] <= self._spaced[second[ties]]
+        short, long = np.where(in_turn, [first, second], [second, first]).astype(np.int64)
         shorts, longs, initials = self._letters[short], self._letters[long], self._initials[long]
         size, divisor = self.sizes[short], np.maximum(self.sizes[short], 1)
-        words, least, most = _shared(self._vocabularies[short], self._vocabularies[long])
-        bigrams, *bigram_counts = _shared(self._bigrams[short], self._bigrams[long])
+        words, least, most, bigrams, *bigram_counts, same_first, same_last = _compare(*self._text, short, long)
         prefix, suffix, edits, in_order = (
             _measure(measure, shorts, longs)
             for measure in (Prefix.similarity, Postfix.similarity, Levenshtein.distance, LCSseq.similarity)
@@ -102,8 +106,8 @@ class Spellings:
             "in_order": opens & (in_order == size),
             "prefix": prefix / divisor,
             "suffix": suffix / divisor,
-            "first": self._firsts[short] == self._firsts[long],
-            "last": self._lasts[short] == self._lasts[long],
+            "first": same_first,
+            "last": same_last,
             "case": self.shapes["capital"][short] == self.shapes["capital"][long],
             "edits": edits,
             "edit_share": edits / np.maximum(self.sizes[long], 1),
@@ -123,10 +127,42 @@ def _measure(measure: Callable[..., Any], firsts: np.ndarray, seconds: np.ndarra
     return np.asarray(cpdist(firsts.tolist(), seconds.tolist(), scorer=measure, dtype=np.int64)).reshape(-1)
 
 
-def _shared(firsts: np.ndarray, seconds: np.ndarray) -> list[np.ndarray]:
-    """For pairs of sets: the sizes of their intersection, of the first and of the second."""
-    sides = map(frozenset.intersection, firsts, seconds), firsts, seconds
-    return [np.fromiter(map(len, sets), np.int64, len(firsts)) for sets in sides]
+def _code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+
+
+@kernel
+def _compare(codes: np.ndarray, starts: np.ndarray, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """For pairs of the terms in `codes`, each of which `starts` at a space: the distinct words in both, in the first
+    and in the second; the same for bigrams; and whether the first words are the same, and the last."""
+    counts = np.zeros((8, len(firsts)), np.int64)
+    keys, sizes = np.empty((4, 1 + np.diff(starts).max() if len(firsts) else 0), np.int64), np.zeros(4, np.int64)
+    for pair in range(len(firsts)):
+        sizes[:] = 0
+        for side, term in enumerate((firsts[pair], seconds[pair])):
+            word = 0
+            for at in range(starts[term] + 1, starts[term + 1] + 1):
+                keys[2 + side, sizes[2 + side]] = np.int64(codes[at - 1]) << 32 | codes[at]
+                sizes[2 + side] += 1
+                word = (word + codes[at]) * 0x2545F4914F6CDD1D
+                if codes[at] == _SPACE:
+                    keys[side, sizes[side]], word = word, 0
+                    sizes[side] += 1
+        counts[6, pair], counts[7, pair] = keys[0, 0] == keys[1, 0], keys[0, sizes[0] - 1] == keys[1, sizes[1] - 1]
+        for row in range(4):
+            for at in range(sizes[row]):
+                if not _holds(keys, row, at, keys[row, at]):
+                    counts[row + 1 + row // 2, pair] += 1
+                    counts[row // 2 * 3, pair] += row % 2 and _holds(keys, row - 1, sizes[row - 1], keys[row, at])
+    return counts
+
+
+@inlined
+def _holds(keys: np.ndarray, row: int, size: int, key: int) -> bool:
+    found = False
+    for at in range(size):
+        found |= keys[row, at] == key
+    return found
 
 
 def abbreviates(short: Spelling, long: Spelling) -> bool:

@@ -1,13 +1,17 @@
 """Running the sources of pairs, and making what they read."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
 
 from synet.core.keys import digest
+from synet.core.workers import on_a_spare_core
 from synet.corpus import Corpus, TermStream, build_stream
+from synet.corpus.stream import common_words
 from synet.encoder import Encoder, default_encoder
 from synet.engines import Analyzer
+from synet.pipeline.basis import MOST_CHANGE, save_basis, still_serves, stored_inputs
 from synet.pipeline.pair_files import read_pairs, write_pairs
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages
@@ -41,10 +45,12 @@ class Finder:
         log: QueryLog | None = None,
     ) -> None:
         self.corpus, self.language, self.candidates = corpus, get_language(corpus.language), candidates
-        self.uses_thesaurus = settings.thesaurus
+        self.uses_thesaurus, self.shelf = settings.thesaurus, stages.shelf
         self.notes: list[str] = []
         self._stages, self._settings, self._known, self._log = stages, settings, known, log
         self._folders: list[Path] = []
+        self._found, self._ahead = list(known), ExitStack()
+        self._unread: list[Path] = []
         self._load_encoder = cache(self._open_encoder)
 
     def find(self, own: Sequence[PairSource] = ()) -> list[Pair]:
@@ -55,12 +61,26 @@ class Finder:
                 f"suggests the abbreviations that it finds in brackets, and makes vectors for 'synet similar'. If the "
                 f"corpus is in one of {', '.join(LANGUAGES)}, say so with --language."
             )
-        for source in SOURCES:
-            if self._settings.patterns or source.name != "definitions":
-                self.run(source)
+        with self._ahead:
+            self._encode_words_ahead()
+            for source in SOURCES:
+                if self._settings.patterns or source.name != "definitions":
+                    self.run(source)
+        self._found, self._unread = list(self._known), list(self._folders)
         # Read last, so that their sentences take no memory from the stages above.
         pairs = [pair for folder in self._folders for pair in read_pairs(folder)]
         return pairs + [pair for source in own for pair in source.find(self)]
+
+    def _encode_words_ahead(self) -> None:
+        """The ranker will need their vectors, and much of the work before it takes one core."""
+        is_needed = has_ranker(self.language.code) and not (self._stages.folder / "ranking").exists()
+        if (
+            is_needed
+            and self.language.spaced
+            and not self._settings.vectors
+            and (encoder := self.encoder(self.language))
+        ):
+            self._ahead.enter_context(on_a_spare_core(encoder.prepare(lambda: common_words(self.corpus))))
 
     def run(self, source: BuiltIn) -> None:
         """Add one source's pairs to `found`."""
@@ -72,10 +92,13 @@ class Finder:
         inputs = [self.corpus.key, self._settings.stamp("encoder"), *(keys[part]() for part in source.reads)]
         folder = self._stages.run(source.name, source.title, inputs, lambda to: write_pairs([*source.find(self)], to))
         self._folders.append(folder)
+        self._unread.append(folder)
 
     @property
     def found(self) -> list[Pair]:
-        return [*self._known, *(pair for folder in self._folders for pair in read_pairs(folder, evidence=False))]
+        while self._unread:
+            self._found += read_pairs(self._unread.pop(0), evidence=False)
+        return list(self._found)
 
     def encoder(self, language: Language) -> Encoder | None:
         return self._load_encoder(language) if language is self.language else None
@@ -134,13 +157,31 @@ class Finder:
             )
             return None
 
+    def _text_for_vectors(self, text: str, choices: str) -> str:
+        """The key of the text that the last vectors learned from, if they still serve, and otherwise `text`."""
+        folder = self._stages.folder / "stream"
+        if self._settings.reproducible or not self._stages.holds("stream", stored_inputs):
+            return text
+        if (earlier := stored_inputs(folder)) == text or not still_serves(self.corpus, folder, choices):
+            return text
+        self.notes.append(
+            f"Under {MOST_CHANGE:.0%} of the text has changed, so the word vectors were kept. Words that are new have "
+            f"none until more changes. To train them now, delete {folder} and mine again."
+        )
+        return earlier
+
     def _make_space(self) -> str:
         corpus, stages, settings = self.corpus, self._stages, self._settings
         likely = (pair for pair in self.found if pair.probability >= _LIKELY_TERM and not pair.direction)
         given = sorted({*((pair.left, pair.right) for pair in likely), *self.candidates})
 
+        own = sorted({*((pair.left, pair.right) for pair in self._known), *self.candidates})
+        choices = digest(own, corpus.language, settings.patterns, settings.stamp("vectors"), settings.stamp("encoder"))
+        text = self._text_for_vectors(digest(corpus.key, given), choices)
+
         def cut(folder: Path) -> None:
             build_stream(corpus, folder, phrases=(term for pair in given for term in pair))
+            save_basis(corpus, folder, choices, text)
 
         def embed(folder: Path) -> None:
             if settings.vectors:
@@ -156,7 +197,8 @@ class Finder:
             encoder = self.encoder(self.language)
             build_ranking(*parts, folder, encoder=encoder, pairs=given, reproducible=settings.reproducible)
 
-        stream = stages.run("stream", "Choosing terms", [corpus.key, given], cut, feeds=_FROM_STREAM)
+        stream = stages.run("stream", "Choosing terms", text, cut, feeds=_FROM_STREAM)
+        self._ahead.close()
         corpus.release()
         inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
         vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])

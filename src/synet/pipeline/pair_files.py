@@ -16,7 +16,7 @@ _FIELDS += ("searches", "rescued", "direction")  # type: ignore[assignment]
 
 def write_pairs(pairs: Sequence[Pair], folder: Path) -> None:
     columns = {field: [getattr(pair, field) for pair in pairs] for field in _FIELDS}
-    columns["examples"] = [json.dumps(list(map(astuple, pair.examples))) for pair in pairs]
+    columns["examples"] = [json.dumps(list(map(astuple, pair.examples))) if pair.examples else "" for pair in pairs]
     pl.DataFrame(columns | {"sentences": [len(pair.support) for pair in pairs]}).write_parquet(folder / "pairs.parquet")
     rows = [(one.text, *one.first, *one.second, one.document) for pair in pairs for one in pair.support]
     schema = {"text": pl.String} | dict.fromkeys("abcd", pl.Int32) | {"document": pl.String}
@@ -31,7 +31,7 @@ def read_pairs(folder: Path, *, evidence: bool = True) -> list[Pair]:
         Pair(
             **dict(zip(_FIELDS, fields, strict=True)),
             support=tuple(islice(support, sentences)),
-            examples=tuple(Example(*example) for example in json.loads(examples)) if evidence else (),
+            examples=tuple(Example(*example) for example in json.loads(examples)) if evidence and examples else (),
         )
         for *fields, examples, sentences in pl.read_parquet(folder / "pairs.parquet", glob=False).iter_rows()
     ]

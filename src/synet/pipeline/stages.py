@@ -13,9 +13,10 @@ from synet.core.checksums import checksums
 from synet.core.keys import digest
 from synet.core.memory import return_free_memory
 from synet.core.progress import note
+from synet.core.shelf import Shelf
 
 _PACKAGE = Path(__file__).parent.parent
-_LONG = 2.0
+_LONG = 8.0
 """Seconds."""
 
 
@@ -39,6 +40,7 @@ class Stages:
         self.folder = folder
         self.keys: dict[str, str] = {}
         self.seconds: dict[str, float] = {}
+        self.shelf = Shelf(folder / "shelf", code_key())
 
     def run(
         self, name: str, title: str, inputs: Any, build: Callable[[Path], Any], *, feeds: tuple[str, ...] = ()
@@ -62,6 +64,12 @@ class Stages:
             (folder / "key").write_text(json.dumps([key, checksums(folder, files)]))
         self.keys[name] = key
         return folder
+
+    def holds(self, name: str, read_inputs: Callable[[Path], Any]) -> bool:
+        """Whether a stage has a whole result, for the inputs that it has recorded in its own folder."""
+        with suppress(OSError, ValueError):
+            return self.are_whole({name: digest(code_key(), read_inputs(self.folder / name))})
+        return False
 
     def are_whole(self, keys: Mapping[str, str]) -> bool:
         """Whether each of these stages has a result under its key, with no file missing or damaged."""

@@ -1,7 +1,7 @@
 """The company that a term keeps in the documents."""
 
-from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,12 @@ from synet.engines.analysis import Key
 from synet.search.index import SearchIndex
 
 _MOST_PLACES, _MOST_SETTINGS = 300, 600
+_MIXERS = np.random.default_rng(0).integers(1 << 62, size=5)
+
+
+class _Weights(NamedTuple):
+    tokens: np.ndarray
+    weights: np.ndarray
 
 
 class Profiles:
@@ -19,26 +25,37 @@ class Profiles:
         self._rarity = np.log(len(index.stream) / (1 + np.bincount(index.stream, minlength=len(index.tokens)))) - 3
         self._rarity = self._rarity.clip(0, 7)
         self._rarity[0] = 0
+        self._zeros = np.zeros(len(index.tokens))
         self._profile = lru_cache(1 << 12)(self._make)
-        self._settings = lru_cache(1 << 9)(self._make_settings)
+        self._settings = lru_cache(1 << 12)(self._make_settings)
 
-    def _make(self, key: Key, reach: int) -> tuple[np.ndarray, np.ndarray]:
+    def _make(self, key: Key, reach: int) -> _Weights:
         index = self._index
         places = index.places(key)
         places = places[:: len(places) // _MOST_PLACES + 1, None]
-        around = places + np.concatenate([np.arange(-reach, 0), len(key) + np.arange(reach)])
+        around = places + np.array([*range(-reach, 0), *range(len(key), len(key) + reach)])
         documents = index.documents_at(places)
         around = around[(around >= index.starts[documents]) & (around < index.starts[documents + 1])]
-        tokens, counts = np.unique(index.stream[around], return_counts=True)
+        tokens, counts = _tally(index.stream[around])
         weights = np.sqrt(counts) * self._rarity[tokens]
-        return tokens, weights / max(float(np.linalg.norm(weights)), 1e-9)
+        return _Weights(tokens, weights / max(float(weights @ weights) ** 0.5, 1e-9))
 
-    def _make_settings(self, key: Key) -> tuple[Counter[int], set[tuple[int, ...]]]:
+    def _make_settings(self, key: Key) -> tuple[_Weights, np.ndarray]:
+        """The share of each word that opens the term's documents, and a number for each such word with the term's
+        four neighbours."""
         index = self._index
         places = index.places(key)[:_MOST_SETTINGS]
-        openers = index.stream[index.starts[index.documents_at(places)]].tolist()
-        around = index.stream.take(places[:, None] + np.array([-2, -1, len(key), len(key) + 1]), mode="wrap").tolist()
-        return Counter(openers), {(opener, *words) for opener, words in zip(openers, around, strict=True)}
+        openers = index.stream[index.starts[index.documents_at(places)]]
+        around = index.stream.take(places[:, None] + np.array([-2, -1, len(key), len(key) + 1]), mode="wrap")
+        makers, counts = _tally(openers)
+        return _Weights(makers, counts / max(len(places), 1)), _tally(around @ _MIXERS[1:] + openers * _MIXERS[0])[0]
+
+    def _at(self, own: _Weights, tokens: np.ndarray) -> np.ndarray:
+        """The weights of other tokens."""
+        self._zeros[own.tokens] = own.weights
+        found = self._zeros[tokens]
+        self._zeros[own.tokens] = 0
+        return found
 
     def contrast(self, first: Key, second: Key) -> dict[str, float]:
         """Whether the same makers use both terms, and in titles that are otherwise the same.
@@ -46,18 +63,29 @@ class Profiles:
         A maker keeps to one word for a thing, and sells the same thing in black and in white. A title opens with the
         maker's name.
         """
-        (makers, settings), (other_makers, other_settings) = self._settings(first), self._settings(second)
-        if not (makers and other_makers):
+        (makers, settings), (others, other_settings) = self._settings(first), self._settings(second)
+        if not (len(settings) and len(other_settings)):
             return {}
-        total, other_total = makers.total(), other_makers.total()
-        shared = sum(min(n / total, other_makers[maker] / other_total) for maker, n in makers.items())
-        swapped = len(settings & other_settings) / min(len(settings), len(other_settings))
-        return {"same_makers": shared, "swapped": swapped, "makers": min(len(makers), len(other_makers))}
+        shared = np.minimum(self._at(makers, others.tokens), others.weights).sum()
+        swapped = np.count_nonzero(settings.take(settings.searchsorted(other_settings), mode="clip") == other_settings)
+        return {
+            "same_makers": float(shared),
+            "swapped": swapped / min(len(settings), len(other_settings)),
+            "makers": min(len(makers.tokens), len(others.tokens)),
+        }
 
     def likeness(self, first: Key, second: Key, reach: int = 6) -> float:
         """The cosine of two profiles of `reach` words a side, or NaN if a term is not in the documents."""
-        (tokens, weights), (other_tokens, other_weights) = self._profile(first, reach), self._profile(second, reach)
-        if not (len(tokens) and len(other_tokens)):
+        own, other = self._profile(first, reach), self._profile(second, reach)
+        if not (len(own.tokens) and len(other.tokens)):
             return float("nan")
-        _, here, there = np.intersect1d(tokens, other_tokens, assume_unique=True, return_indices=True)
-        return float(weights[here] @ other_weights[there])
+        return float(self._at(own, other.tokens) @ other.weights)
+
+
+def _tally(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with counts, which for a few hundred values spends most of its time on other things."""
+    values = np.sort(values)
+    edges = np.ones(len(values) + 1, np.bool_)
+    edges[1:-1] = values[1:] != values[:-1]
+    (starts,) = edges.nonzero()
+    return values[starts[:-1]], starts[1:] - starts[:-1]

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from synet.records import Pair
 from synet.search.trials import Searches
@@ -66,7 +67,10 @@ def propose_compounds(material: Material, searches: Searches) -> list[Proposal]:
 def _forms(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
     """Each form that someone has written or may, with another that the documents have."""
     stock = searches.stock
-    words, phrases = _by_letters(stock.words, searches), _by_letters(stock.pairs, searches)
+    # Nearly every two words side by side are no compound, and stemming them all would be most of the work.
+    openings = {word[:end] for word in chain(stock.words, stock.typed) for end in range(2, len(word) + 1)}
+    joinable = {pair: n for pair, n in stock.pairs.items() if pair.replace(" ", "")[: pair.index(" ") + 1] in openings}
+    words, phrases = _by_letters(stock.words, searches), _by_letters(joinable, searches)
     for typed in stock.typed:
         split = " ".join(re.findall(r"[\d.,]+|[^\d.,]+", typed))
         found = [split] if split.count(" ") > 1 and searches.index.mentions(searches.key(split)) else []

@@ -52,7 +52,7 @@ _MOST_TYPED = 40_000
 
 
 def find_misspellings(material: Material) -> list[Pair]:
-    if (searches := material.searches) is None or not material.language.spaced:
+    if (searches := material.searches) is None or not searches.queries or not material.language.spaced:
         return []
     pairs = choose(weigh(propose_for_words(material.language, searches), "misspellings"), searches)
     return pairs + choose(weigh(propose_for_phrases(material.language, searches), "misspellings"), searches)

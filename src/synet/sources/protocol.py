@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from synet.records import Pair
 
 if TYPE_CHECKING:
+    from synet.core.shelf import Shelf
     from synet.corpus import Corpus
     from synet.encoder import Encoder
     from synet.search.trials import Searches
@@ -32,6 +33,8 @@ class Material(Protocol):
     candidates: Sequence[tuple[str, str]]
     """The pairs that the user wants checked."""
     uses_thesaurus: bool
+    shelf: "Shelf"
+    """Where a source may leave work for the next run."""
 
     @property
     def found(self) -> list[Pair]:

@@ -13,7 +13,7 @@ from synet.text.languages import ENGLISH
 
 
 def _find_definitions(material: Material) -> list[Pair]:
-    return find_definitions(material.corpus, material.encoder(ENGLISH))
+    return find_definitions(material.corpus, material.encoder(ENGLISH), material.shelf)
 
 
 SOURCES = (

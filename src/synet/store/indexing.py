@@ -4,7 +4,7 @@ import json
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
@@ -33,9 +33,10 @@ _BLOCK = 128
 _STATUS_ORDER = {"accepted": 0, "suggested": 1, "rejected": 2}
 
 
-def make_tables(run: Run) -> Tables:
-    """The rows of each table that a run replaces."""
+def make_tables(run: Run, take_evidence: Callable[[list[str]], object] = len) -> Tables:
+    """The rows of each table that a run replaces. `take_evidence` gets the pairs' records as soon as they are made."""
     folded, sets, groups = cache(fold), dict(enumerate(run.sets)), _queue(run.pairs)
+    take_evidence(evidence := [evidence_row(group) for _, group in groups])
     holding = sets_by_term(sets)
     words = [f"{folded(first)}\n{folded(second)}" for (first, second), _ in groups]
     rules = [*((rule, None) for rule in run.rules), *(mined for _, group in groups for mined in _mined_rules(group))]
@@ -48,7 +49,7 @@ def make_tables(run: Run) -> Tables:
             for rank, ((a, b), group) in enumerate(groups, 1)
         ],
         "blocks": [(n + 1, n + _BLOCK, "\n".join(words[n : n + _BLOCK])) for n in range(0, len(words), _BLOCK)],
-        "evidence": [(rank, evidence_row(group)) for rank, (_, group) in enumerate(groups, 1)],
+        "evidence": list(enumerate(evidence, 1)),
         "rules": [(number, rule_row(rule), score) for number, (rule, score) in enumerate(rules)],
         "rule_terms": sorted({(folded(t), n) for n, (rule, _) in enumerate(rules) for t in rule.inputs + rule.outputs}),
     }

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +69,9 @@ def pack_run(run: Run, evidence: Iterable[str], time: str) -> bytes:
         (f'["pairs",{records}]' for records in evidence),
     )
     compressor = lzma.LZMACompressor(lzma.FORMAT_ALONE, preset=0)
-    return b"".join([*(compressor.compress(f"{line}\n".encode()) for line in lines), compressor.flush()])
+    # In large pieces, so that another thread can work meanwhile.
+    pieces = ("\n".join([*some, ""]).encode() for some in iter(lambda: list(islice(lines, 20_000)), []))
+    return b"".join([*map(compressor.compress, pieces), compressor.flush()])
 
 
 def write_run(folder: Path, content: bytes, time: datetime | None = None) -> None:

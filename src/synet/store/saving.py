@@ -2,28 +2,32 @@
 
 import sqlite3
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath
 from synet.core.layout import MINED
 from synet.core.memory import collecting_seldom
-from synet.records import Pair, Rule, SynonymSet
+from synet.records import Pair, Rule, SynonymSet, Thesaurus
 from synet.store import journal
 from synet.store.asking import make_threshold
-from synet.store.database import get_setting, put_setting
+from synet.store.database import get_revision, get_setting, put_setting
 from synet.store.history import author
 from synet.store.identity import assign_ids
 from synet.store.indexing import index_run, make_tables
 from synet.store.opening import open_project, read, write
 from synet.store.results import Run, pack_run, read_run, run_files, run_stamp, write_run
-from synet.store.rows import select_sets
-from synet.store.synonyms_file import refresh_synonyms_file, rule_lines
+from synet.store.rows import load_thesaurus, select_sets
+from synet.store.synonyms_file import plan, refresh_synonyms_file, rule_lines
 from synet.store.threshold import lay_layers, run_sets
+
+if TYPE_CHECKING:
+    from synet.engines import Export
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,17 @@ class RuleChange:
 def last_summary(folder: StrPath) -> dict[str, Any]:
     """The summary that the last finished run saved, or an empty one."""
     return dict(read(Path(folder), lambda db: get_setting(db, "summary")))
+
+
+def held_back(folder: StrPath) -> tuple[int, int]:
+    """How many mined pairs synonyms.txt has in one direction only, and how many not at all."""
+
+    def look(db: sqlite3.Connection) -> list[int] | Thesaurus:
+        revision, *counts = get_setting(db, "held_back") or [None]
+        return counts if revision == get_revision(db) else load_thesaurus(db)
+
+    found = read(Path(folder), look)
+    return plan(found).held_back() if isinstance(found, Thesaurus) else (found[0], found[1])
 
 
 @collecting_seldom()
@@ -93,8 +108,10 @@ def _install(folder: Path, run: Run, threshold: float | None, source: str) -> Ru
     moves = threshold is not None and make_threshold(before, threshold).right != (str(before),)
     run = replace(run, earlier_threshold=before if moves else None)
     # All this is made before the index is locked, so that a curator at work waits as little as possible.
-    tables = make_tables(run)
-    content = pack_run(run, (records for _, records in tables["evidence"]), datetime.now(UTC).isoformat())
+    with ThreadPoolExecutor(1) as thread:
+        packing, time = [], datetime.now(UTC).isoformat()
+        tables = make_tables(run, lambda evidence: packing.append(thread.submit(pack_run, run, evidence, time)))
+        content = packing[0].result()
 
     def replace_run(db: sqlite3.Connection) -> None:
         previous = None if get_setting(db, "problem") else folder / MINED / get_setting(db, "run")[0]
@@ -109,6 +126,7 @@ def _install(folder: Path, run: Run, threshold: float | None, source: str) -> Ru
         put_setting(db, "problem", None)
 
     write(folder, replace_run)
+    tables.clear()
     return _refresh_and_count(folder)
 
 
@@ -124,7 +142,16 @@ def _settle_file(folder: Path) -> None:
 
 
 def _refresh_and_count(folder: Path) -> RuleChange:
-    before, after = (set(rule_lines(content)) for content in refresh_synonyms_file(folder))
+    def count_held_back(export: "Export", revision: str) -> None:
+        counts.extend([revision, *export.held_back()])
+
+    def remember(db: sqlite3.Connection) -> None:
+        put_setting(db, "summary", get_setting(db, "summary") | {"rules": asdict(change)})
+        if counts:
+            put_setting(db, "held_back", counts)
+
+    counts: list[str | int] = []
+    before, after = (set(rule_lines(content)) for content in refresh_synonyms_file(folder, count_held_back))
     change = RuleChange(len(after - before), len(before - after), len(after))
-    write(folder, lambda db: put_setting(db, "summary", get_setting(db, "summary") | {"rules": asdict(change)}))
+    write(folder, remember)
     return change

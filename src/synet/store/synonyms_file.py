@@ -8,7 +8,7 @@ import json
 import logging
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +24,8 @@ from synet.store.rows import load_thesaurus
 
 if TYPE_CHECKING:
     from synet.engines import Export
+
+    Planned = Callable[[Export, str], None]
 
 PATCHED_FROM = 1_000
 """Lines in the file."""
@@ -62,20 +64,23 @@ def kept_edits(folder: Path) -> list[Path]:
     return sorted(folder.glob("synonyms.edited-*.txt"))
 
 
-def refresh_synonyms_file(folder: Path) -> tuple[bytes, bytes]:
-    """Rewrite synonyms.txt if it is missing, stale or not as it was written. Returns its old and new content."""
+def refresh_synonyms_file(folder: Path, planned: "Planned | None" = None) -> tuple[bytes, bytes]:
+    """Rewrite synonyms.txt if it is missing, stale or not as it was written. Returns its old and new content.
+
+    If every rule had to be planned, `planned` gets that export and its revision.
+    """
     from filelock import FileLock
 
     try:
         # Writers of the file take turns, or a slow one could replace a newer file with its older one.
         with FileLock(folder / f".{SYNONYMS_FILE}.lock"):
-            return _rewrite(folder, folder / SYNONYMS_FILE)
+            return _rewrite(folder, folder / SYNONYMS_FILE, planned)
     except OSError as error:
         cause = error.strerror or error
         raise SynetError(f"Cannot write {folder / SYNONYMS_FILE}: {cause}. Check its permissions.") from error
 
 
-def _rewrite(folder: Path, path: Path) -> tuple[bytes, bytes]:
+def _rewrite(folder: Path, path: Path, planned: "Planned | None") -> tuple[bytes, bytes]:
     """Readers and decisions go on meanwhile."""
     ours = _content(folder / _WRITTEN).decode(errors="replace").split()
 
@@ -96,6 +101,8 @@ def _rewrite(folder: Path, path: Path) -> tuple[bytes, bytes]:
     if isinstance(new, Thesaurus):
         new = (export := plan(new)).content
         english = export.english if new.count(b"\n") >= PATCHED_FROM else None
+        if planned:
+            planned(export, revision)
     if (old := _content(path)) != new:
         if old and checksum(old) not in ours:
             _keep(folder, old)

@@ -1,7 +1,9 @@
 """How well one term abbreviates another."""
 
 import re
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
 
 from rapidfuzz.distance import LCSseq
 
@@ -42,6 +44,8 @@ def looks_short(term: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def abbreviation_fit(short: str, long: str, language: Language = ENGLISH) -> float:
     """1 when the letters of `short` are the initials of `long`, less for each liberty, and 0 if not in it."""
+    if short.isalpha():
+        return _fit(short, long, language)
     # A number may count the letters left out, or the letter before it: i18n, W3C.
     counted = re.fullmatch(r"([a-zA-Z])(\d+)([a-z])", short)
     if counted and re.fullmatch(rf"(?i){counted[1]}\w{{{int(counted[2]) % 100}}}{counted[3]}", long):
@@ -50,24 +54,37 @@ def abbreviation_fit(short: str, long: str, language: Language = ENGLISH) -> flo
     return max(_fit(form, long, language) for form in {short, repeated})
 
 
+@lru_cache(maxsize=1 << 14)
+def _letters(short: str) -> tuple[str, ...]:
+    return tuple(_LETTER.findall(fold(without_accents(re.sub(r"(?<=[A-Z\d])s$", "", short)))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _words(chunk: str, language: Language) -> tuple[tuple[str, bool, str], ...]:
+    """The words between two spaces. With each: whether it is small and, if not, its initial."""
+    parts = (part for word in re.findall(r"[^\W_]+", chunk) for part in language.compound_parts(word))
+    words = map(fold, _PART.findall(without_accents(" ".join(parts))))
+    sized = ((word, word in _SMALL or word in language.function_words) for word in words)
+    return tuple((word, small, "" if small else word if word.isdigit() else word[0]) for word, small in sized)
+
+
 def _fit(short: str, long: str, language: Language) -> float:
-    letters = _LETTER.findall(fold(without_accents(re.sub(r"(?<=[A-Z\d])s$", "", short))))
-    parts = (part for word in re.findall(r"[^\W_]+", long) for part in language.compound_parts(word))
-    words = [fold(word) for word in _PART.findall(without_accents(" ".join(parts)))]
-    if len(letters) < 2 or not 0 < len(words) <= _MOST_WORDS or len(long) < len(short) + 3 or short in long.split():
+    letters, chunks = _letters(short), long.split()
+    if len(letters) < 2 or len(long) < len(short) + 3 or short in chunks:
         return 0.0
-    small = [word in _SMALL or word in language.function_words for word in words]
-    initials = [word if word.isdigit() else word[0] for word, skip in zip(words, small, strict=True) if not skip]
-    if letters == initials:
+    if not 0 < len(rows := [row for chunk in chunks for row in _words(chunk, language)]) <= _MOST_WORDS:
+        return 0.0
+    words, small, openings = zip(*rows, strict=True)
+    if letters == (initials := tuple(filter(None, openings))):
         return 1.0
     fits = [_OTHER_ORDER if sorted(letters) == sorted(initials) else 0.0, _in_order(letters, words, small)]
     # A symbol puts the noun first: Vmax, maximum velocity.
-    if re.fullmatch("[A-Z][a-z]+", short) and len(words) > 1 and words[-1][0] == letters[0]:
+    if len(words) > 1 and words[-1][0] == letters[0] and re.fullmatch("[A-Z][a-z]+", short):
         fits.append(_OTHER_ORDER * _in_order(letters, [words[-1], *words[:-1]], [False, *small[:-1]]))
     return max(fits)
 
 
-def _in_order(letters: list[str], words: list[str], small: list[bool]) -> float:
+def _in_order(letters: Sequence[str], words: Sequence[str], small: Sequence[bool]) -> float:
     """Two quick bounds spare most terms the search."""
     plain = "".join(filter(str.isalpha, letters))
     if LCSseq.similarity(plain, "".join(words)) < len(plain) - (len(letters) > 2):
@@ -77,37 +94,43 @@ def _in_order(letters: list[str], words: list[str], small: list[bool]) -> float:
     )
     if strangers > 1 + len(letters) // 4:
         return 0.0
-    return max(0.0, 1 - _cost(letters, words, small) / len(letters))
+    return max(0.0, round(1 - _cost(letters, words, small) / len(letters), 9))
 
 
-def _cost(letters: list[str], words: list[str], small: list[bool]) -> float:
+def _cost(letters: Sequence[str], words: Sequence[str], small: Sequence[bool]) -> float:
     """Of the cheapest way to find the letters in the words."""
-
-    @cache
-    def rest(letter: int, place: int, offset: int) -> float:
-        """Of the letters from `letter` on, once `offset` letters of the word at `place` are behind us."""
-        if place == len(words):
-            return (len(letters) - letter) * _MISSING_LETTER
-        word = words[place]
+    size = len(letters)
+    # The least cost of each number of letters, with the words so far behind us.
+    costs = [0.0] + [inf] * size
+    for place, word in enumerate(words):
         # Only a locant may go before the first letter: 2,4-dinitrotoluene, L-arginine.
-        if len(word) == 1 or word.isdigit() or word in LOCANTS or (letter and small[place]):
-            skip = _SKIPPED_SMALL_WORD
+        is_number = word.isdigit()
+        if len(word) == 1 or is_number or word in LOCANTS:
+            first = later = _SKIPPED_SMALL_WORD
         else:
-            skip = _UNMATCHED if not letter else _SKIPPED_WORD if place < len(words) - 1 else _SKIPPED_LAST_WORD
-        best = rest(letter, place + 1, 0) + (0.0 if offset else skip)
-        if letter == len(letters):
-            return best
-        sign = letters[letter]
-        if letter and not offset:
-            best = min(best, _MISSING_LETTER + rest(letter + 1, place, offset))
-        if not offset and sign in _READINGS and (reading := re.match(_READINGS[sign], word)):
-            best = min(best, rest(letter + 1, place, reading.end()))
-        at = word.find(sign, offset)
-        while at >= 0:
-            opening = 0.0 if at == 0 or word.isdigit() else _INNER_OPENING
-            step = opening if not offset else _NEXT_LETTER if at == offset else _INNER_LETTER
-            best = min(best, step + rest(letter + 1, place, at + len(sign)))
-            at = word.find(sign, at + 1)
-        return best
-
-    return rest(0, 0, 0)
+            first, later = _UNMATCHED, _SKIPPED_WORD if place < len(words) - 1 else _SKIPPED_LAST_WORD
+            later = _SKIPPED_SMALL_WORD if small[place] else later
+        after = [costs[0] + first]
+        inside: list[
+            tuple[int, float]
+        ] = []  # the ways into this word: how many of its letters are passed, and the cost
+        for letter, sign in enumerate(letters):
+            cost, reached = costs[letter], []
+            if letter and cost + _MISSING_LETTER < costs[letter + 1]:
+                costs[letter + 1] = cost + _MISSING_LETTER
+            if sign in _READINGS and (reading := re.match(_READINGS[sign], word)):
+                reached.append((reading.end(), cost))
+            at = word.find(sign)
+            while at >= 0:
+                best = cost if at == 0 or is_number else cost + _INNER_OPENING
+                for offset, before in inside:
+                    if offset <= at:
+                        best = min(best, before + (_NEXT_LETTER if at == offset else _INNER_LETTER))
+                reached.append((at + len(sign), best))
+                at = word.find(sign, at + 1)
+            inside, best = reached, costs[letter + 1] + later
+            for _, cost in reached:
+                best = min(best, cost)
+            after.append(best)
+        costs = after
+    return min(cost + (size - letter) * _MISSING_LETTER for letter, cost in enumerate(costs))

@@ -5,19 +5,22 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from rapidfuzz.distance import Indel
+
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN = re.compile(f"[{HAN}]")
+_SHORT_WORDS = 14
 _JOINERS = re.compile(r"[\s\-‐‑–.'’·・]+")
 
 
 def fold(term: str) -> str:
     """The term as a search engine that ignores case sees it."""
-    return unicodedata.normalize("NFKC", term).lower().replace("’", "'")
+    return term.lower() if term.isascii() else unicodedata.normalize("NFKC", term).lower().replace("’", "'")
 
 
 def has_han(text: str) -> bool:
     """Whether the text has a Chinese character."""
-    return _HAN.search(text) is not None
+    return not text.isascii() and _HAN.search(text) is not None
 
 
 @cache
@@ -59,6 +62,9 @@ def variant_key(term: str, language: str = "en") -> str:
 
 def are_variants(first: str, second: str, language: str = "en") -> bool:
     """Whether two terms differ only in inflection, case or hyphenation."""
+    # Only a short word changes beyond recognition (went, go), and the dictionary is slow.
+    if len(first) + len(second) > _SHORT_WORDS and Indel.normalized_similarity(first, second, processor=fold) < 0.4:
+        return False
     # A dictionary form may have another of its own: Häuser is Haus, and haus is hausen.
     ours, theirs = ({_JOINERS.sub("", fold(term)), variant_key(term, language)} for term in (first, second))
     return not ours.isdisjoint(theirs)

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from synet.corpus import TermStream
 
 MIN_TOKENS = 2000
-_EPOCHS, _MOST_EPOCHS = 5, 40
-_ENOUGH_TOKENS = 20_000_000
+BRISK_RATE, _WORD2VEC_RATE = 0.045, 0.025
+"""The first is for our own choice of epochs, of which it needs fewer. A user's number has word2vec's meaning."""
+_EPOCHS, _MOST_EPOCHS = 4, 25
+_ENOUGH_TOKENS = 9_000_000
 """With fewer tokens than this in all epochs together, every term's vector still points much the same way."""
 
 
@@ -27,7 +29,7 @@ class TooLittleText(SynetError):
 
 
 def count_epochs(tokens: int) -> int:
-    """Five, or more for a corpus of under four million tokens."""
+    """Four, or more for a corpus of under two million tokens."""
     return min(max(_EPOCHS, _ENOUGH_TOKENS // max(tokens, 1)), _MOST_EPOCHS)
 
 
@@ -62,6 +64,7 @@ def train_vectors(
         dimensions=dimensions,
         window=window,
         epochs=epochs or count_epochs(len(stream.ids)),
+        rate=_WORD2VEC_RATE if epochs else BRISK_RATE,
         seed=seed,
         threads=1 if reproducible else None,
     )

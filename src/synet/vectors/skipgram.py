@@ -34,7 +34,7 @@ NEGATIVES = 5
 _TARGETS = NEGATIVES + 1
 _TILE = 2 * _TARGETS
 """The products of two words with every target: as many as AVX2 can keep in registers."""
-_FIRST_RATE, _LAST_RATE = 0.025, 0.0001
+_LAST_RATE = 0.0001
 _CHUNK_TOKENS = 50_000
 _NOISE_SLOTS_PER_TERM, _FEWEST_NOISE_SLOTS = 32, 1 << 20
 _COPIES = 1 << 15
@@ -55,6 +55,7 @@ def train_skipgram(
     epochs: int,
     seed: int,
     threads: int | None = None,
+    rate: float = 0.025,
     sample: float = 1e-3,
     by_position: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +87,7 @@ def train_skipgram(
     cuts = np.unique(np.searchsorted(sentence_starts, np.r_[0 : len(ids) : _CHUNK_TOKENS, len(ids)]))
     # Chunks come in a new order each epoch, or the end of the corpus would always have the last word.
     chunks = np.concatenate([random.permutation(len(cuts) - 1) for _ in range(epochs)])
-    rates = np.linspace(_FIRST_RATE, _LAST_RATE, len(chunks), dtype=np.float32)
+    rates = np.linspace(rate, _LAST_RATE, len(chunks), dtype=np.float32)
 
     def train(step: int) -> None:
         starts = np.asarray(sentence_starts[cuts[chunks[step]] : cuts[chunks[step] + 1] + 1])

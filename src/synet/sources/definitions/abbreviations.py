@@ -5,19 +5,21 @@ The letters decide where a long form starts or ends.
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from synet.sources.definitions.boundaries import is_link
 from synet.sources.definitions.finds import Find, Stretch
 from synet.sources.definitions.sentence import QUOTES, Sentence
 from synet.text.abbreviation import LOCANTS, abbreviation_fit, looks_short
+from synet.text.languages import Language
 from synet.text.words import fold, has_han, without_accents
 
 _CAPITALS = r"\p{Lu}[\w.&/-]*[\p{Lu}\d][\w.+]*"
 TRIGGERS = (
     r"[(\[{（]\W?[\d-]*\p{L}[^\s()]{0,15}(?: [^\s()]{1,8}){0,2}[,;(\[)\]}）]",
-    r"\p{Lu}[\w.]*\W? ?[(\[（]\W?\w|[(,;] ?[a-z.]{2,5} \(",
-    rf"{_CAPITALS}[\"”“»]?[)\]）]|(?:\bkurz|[–—=:]|-- ?| -) ?[\"“„«]?{_CAPITALS}\W?(?:[,.;–—-]|$)",
-    rf"(?:\b(?:or|oder|ou|o|here\w+) |\()[\"“„«]?{_CAPITALS}",
+    r"(?:\p{Lu}[\w.]{0,3}|\p{Lu}\S*[\p{Lu}\d][\w.]*|\S\p{Lu}\w*)\W? ?[(\[（]\W?\d{0,3}\W?\p{L}|[(,;] ?[a-z.]{2,5} \(",
+    rf"{_CAPITALS}[\"”“»]?[)\]）]|(?:(?-u:\b)kurz|[–—=:]|-- ?| -) ?[\"“„«]?{_CAPITALS}\W?(?:[,.;–—-]|$)",
+    rf"(?:(?-u:\b)(?:or|oder|ou|o|here\w+) |\()[\"“„«]?{_CAPITALS}",
     rf"(?:^|[;:(] ?){_CAPITALS}(?:,| ?[:=]| [–—-]| \w+ (?:for|für)) ",
 )
 """Only the sentences that match one of these are read."""
@@ -74,11 +76,16 @@ def _link(sentence: Sentence, mark: int) -> str:
 
 def _is_lead_in(sentence: Sentence, i: int) -> bool:
     """A word that may stand between the two forms: (hereinafter referred to as "ABC")."""
-    word, grammar = sentence[i], sentence.grammar
-    classes = _QUOTES, grammar.articles, grammar.fillers, grammar.naming, grammar.prepositions, sentence.language.ors
-    return any(word in words for words in classes) or word == "."
+    return sentence[i] in _lead_ins(sentence.language)
 
 
+@cache
+def _lead_ins(language: Language) -> frozenset[str]:
+    grammar = language.grammar
+    return _QUOTES.union(".", grammar.articles, grammar.fillers, grammar.naming, grammar.prepositions, language.ors)
+
+
+@lru_cache(maxsize=1 << 16)
 def _is_short_form(text: str) -> bool:
     words = text.split()
     if not (len(text) <= _LONGEST_SHORT_FORM and len(words) <= 3 and re.match(r"[\[(]?[^\W_]", text)) or has_han(text):
@@ -109,12 +116,10 @@ def _short_form_after(sentence: Sentence, mark: int, following: int) -> Iterator
         end -= 1
     if first >= end or sentence.ends[end - 1] - sentence.starts[first] > _LONGEST_SHORT_FORM:
         return
-    short = sentence.stretch(
-        first, end, "quoted" if sentence[first - 1] in _QUOTES else sentence.edge(cut or following)
-    )
-    text = sentence.quote(short)
-    if not _is_short_form(text):
+    if not _is_short_form(text := sentence.text[sentence.starts[first] : sentence.ends[end - 1]]):
         return
+    edge = "quoted" if sentence[first - 1] in _QUOTES else sentence.edge(cut or following)
+    short = sentence.stretch(first, end, edge)
     # Between two dashes is as good as in brackets.
     link = "bracket" if sentence[mark] in _DASHES and sentence[following] in _DASHES else _link(sentence, mark)
     if link != "bracket" and (len(text) == 1 or (link == "comma" and text[1:].islower())):
@@ -152,17 +157,16 @@ def _short_form_before(sentence: Sentence, previous: int, mark: int) -> Iterator
         return
     if sentence[mark] == "," and end - previous > 5:
         return
-    link = _link(sentence, mark)
     first = end - 1
     while first > previous + 1 and not sentence.is_spaced(first) and sentence[first - 1] not in _QUOTES:
         first -= 1
-    starts = [first] if link == "bracket" else []
+    starts = [first] if sentence[mark] in _BRACKETS else []
     if end - previous <= 5 and sentence[previous] != ",":
         starts.append(previous + 1)
     for start in dict.fromkeys(starts):
-        short = sentence.stretch(start, end, sentence.edge(start - 1))
-        text = sentence.quote(short)
+        text = sentence.text[sentence.starts[start] : sentence.ends[end - 1]]
         if len(text) > 1 and _is_short_form(text) and (looks_short(text) or sum(map(str.isupper, text)) > 1):
+            short, link = sentence.stretch(start, end, sentence.edge(start - 1)), _link(sentence, mark)
             for long, fit in _long_forms_after(sentence, mark + 1, text, max(0.45, _least_fit(text, link))):
                 yield Find(short, long, "", "expanded", link, fit=fit)
 
@@ -173,7 +177,8 @@ def _fit(sentence: Sentence, short: str, long: Stretch) -> float:
         return 0.0
     if len(short) == 1:
         return LOOSE_FIT * (" " not in text and len(text) > 3 and fold(text[0]) == fold(short))
-    fit = abbreviation_fit(short, text, sentence.language)
+    if not (fit := abbreviation_fit(short, text, sentence.language)):
+        return fit
     words = text.split()
     # A clause is no name, unless its every word has a letter: what you see is what you get.
     is_clause = any(word in grammar.copulas or word in grammar.pointers for word in words)

@@ -3,20 +3,30 @@
 import re
 from collections.abc import Iterator
 
+import polars as pl
+
 from synet.sources.definitions.boundaries import opens_sentence, read_alias, read_aliases, read_heads, read_subject
 from synet.sources.definitions.finds import Find, Stretch
 from synet.sources.definitions.sentence import QUOTES, Sentence
+from synet.text.languages import Language
 
 _WORDS = r"\p{L}+(?:[ -]\p{L}+){0,2}"
 TRIGGERS = (
     r"[\w\"”“»®™] \([;, ]*[\"“„«]?[\p{L} .'’&-]{3,50}[\"”“»]?[),;]",
-    r"^(?:[^ ,;()]+ ){0,4}[^ ,;()]+, (?:[^ ,;()]+ ){0,4}[^ ,;()]+,",
     rf"^{_WORDS}\p{{L}}{{2}} ?/ ?\p{{L}}{{3}}|^{_WORDS} ?: {_WORDS}\.?$",
 )
-"""Only the sentences that match one of these are read."""
+"""Only the sentences that match one of these are read, or those with a `listed_subject`."""
 
 BINOMIAL = r"^[A-Z][a-z]+(?:us|um|is|[aeosxnr]) [a-z]{2,}(?:us|um|is|ae|[aeiosxr])$"
 """The shape of a species' Latin name."""
+
+
+def listed_subject(text: pl.Expr, language: Language) -> pl.Expr:
+    """Whether a sentence opens as `_in_subject` needs it to."""
+    opens = r"^(?:[^ ,;()]+ ){0,4}[^ ,;()]+, (?:[^ ,;()]+ ){0,4}[^ ,;()]+,"
+    ors, copulas = ("|".join(sorted(words)) for words in (language.ors, language.grammar.copulas))
+    goes_on = rf" (?:{ors}) .* (?:{copulas})|[A-Z][a-z]+ [a-z]+,(?:[^,]+,)? (?:{copulas})"
+    return text.str.contains(opens) & text.str.contains(goes_on)
 
 
 def find_asides(sentence: Sentence) -> Iterator[Find]:

@@ -11,12 +11,18 @@ FIND_COLUMNS = ("family", "link", "alias_edge", "language", "alias", "alias_end"
 
 _FAMILY = pl.col("family")
 _OR = _FAMILY == "or"
+_MAY_OPPOSE = _FAMILY.is_in(["or", "beside", "aside"])
+
+
+def needs_meanings() -> pl.Expr:
+    """Finds that the checks cannot do without the encoder for."""
+    return _MAY_OPPOSE | ((pl.col("head_pointed_at") == 1) & pl.col("fit").is_nan())
 
 
 def is_no_pair() -> pl.Expr:
     """Finds that are dropped."""
     # "Or" sets a word's opposite beside it as readily as its other name.
-    opposed = _FAMILY.is_in(["or", "beside", "aside"]) & (pl.col("antonym").fill_nan(0) > 0.25)
+    opposed = _MAY_OPPOSE & (pl.col("antonym").fill_nan(0) > 0.25)
     # A part of a title stands for it only if other documents use it so too.
     unproven = (_FAMILY == "clipped") & (pl.col("shared_passages") < 4)
     # Japanese and Tibetan part the syllables of one name by marks, at which the tokeniser stops.

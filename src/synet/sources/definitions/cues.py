@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+import polars as pl
+import regex
+
 from synet.sources.definitions.boundaries import (
     opens_sentence,
     read_alias,
@@ -17,25 +20,45 @@ from synet.text.languages.grammar import Cue, Grammar
 
 _HEADWORD = re.compile(r"((?:[^\s.,;:()]+ ){0,4}[^\s.,;:()]+)(?: \([^()]*\))?(?: ?:| [–—]) ")
 _HEADING = re.compile(r"(?:[^\s.,;:()]+ ){0,4}[^\s.,;:()!?]+")
+_LOOK_AROUND = regex.compile(r"\(\?<?[=!]((?:\\.|\[(?:\\.|[^\]])*\]|[^()]|\((?1)\))*+)\)")
 _SET_OFF = ("bracket", "in-bracket", "comma", "colon")
 _TOPIC_REACH = 4
 """Sentences after a title, in which "It" still stands for it."""
 
 
-@cache
-def _pattern(grammar: Grammar) -> re.Pattern[str]:
+def _cased(cue: Cue) -> str:
     """A capital may open a cue, unless that would make it look like the name that it needs."""
-    flags = ["" if cue.needs == "name" or cue.family == "or" else "i" for cue in grammar.cues]
-    cues = (f"(?P<_{i}>(?{flags[i]}:{cue.pattern}))" for i, cue in enumerate(grammar.cues))
-    return re.compile(rf"(?<![\w-])(?=[^\W\d])(?:{'|'.join(cues)})(?:(?![\w-])|(?<=['’]))")
+    return f"(?{'' if cue.needs == 'name' or cue.family == 'or' else 'i'}:{cue.pattern})"
 
 
-def find_cues(sentence: Sentence, passage: Passage) -> Iterator[Find]:
-    """The finds that words announce in one sentence."""
+@cache
+def _pattern(cue: Cue) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w-])(?=[^\W\d]){_cased(cue)}(?:(?![\w-])|(?<=['’]))")
+
+
+def possible_cues(text: pl.Expr, grammar: Grammar) -> pl.Expr:
+    """A bit for each cue that the text may have. Polars is far quicker than `re`, but cannot look around."""
+    loose = (_LOOK_AROUND.sub("", _cased(cue)).replace(r"\w", "[^ ]") for cue in grammar.cues)
+    found = (text.str.contains(f"(?:^|[^a-z]){pattern}").cast(pl.Int64) for pattern in loose)
+    return pl.sum_horizontal(0, *(bit * (1 << at) for at, bit in enumerate(found)))
+
+
+def _matches(text: str, grammar: Grammar, possible: int) -> Iterator[tuple[Cue, re.Match[str]]]:
+    """The cues in a text from the left, none within another."""
+    cues = (cue for at, cue in enumerate(grammar.cues) if possible >> at & 1)
+    ahead = [(cue, match) for cue in cues if (match := _pattern(cue).search(text))]
+    while ahead:
+        yield (first := min(ahead, key=lambda found: found[1].start()))
+        end = first[1].end()
+        later = ((cue, match if match.start() >= end else match.re.search(text, end)) for cue, match in ahead)
+        ahead = [(cue, match) for cue, match in later if match]
+
+
+def find_cues(sentence: Sentence, passage: Passage, possible: int) -> Iterator[Find]:
+    """The finds that words announce in one sentence. `possible` is from `possible_cues`."""
     grammar = sentence.grammar
     subject: list[Stretch] = []
-    for match in _pattern(grammar).finditer(sentence.text):
-        cue = grammar.cues[int(str(match.lastgroup)[1:])]
+    for cue, match in _matches(sentence.text, grammar, possible):
         first, after = sentence.token_at(match.start()), sentence.token_at(match.end())
         link, end = _attach(sentence, first)
         if not _is_usable(sentence, cue, link, end, after):

@@ -47,7 +47,8 @@ def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     mentions, passages, shared = count_overlap(corpus, terms["term"].to_list(), ends)
     spellings = Spellings(terms["term"])
     shapes = _shapes(terms, corpus).with_columns(mentions=mentions, passages=passages, **spellings.shapes)
-    overlap = spellings.overlap(ends[:, 0], ends[:, 1])
+    shapes, overlap = shapes.cast(pl.Float32), spellings.overlap(ends[:, 0], ends[:, 1])
+    del spellings
     table = pl.concat(
         [
             finds,
@@ -83,8 +84,9 @@ def _by_language(value: Callable[[Language], str | bool]) -> pl.Expr:
 
 def _shapes(terms: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     term = pl.col("term")
-    split = [CHINESE.tokens(one) if has_han(one) else one.split(" ") for one in terms["term"]]
-    tokens = pl.Series(split, dtype=pl.List(pl.String))
+    han = terms["term"].str.contains(f"[{HAN}]").arg_true()
+    segmented = pl.Series(["\t".join(CHINESE.tokens(one)) for one in terms["term"].gather(han)], dtype=pl.String)
+    tokens = terms["term"].str.replace_all(" ", "\t", literal=True).scatter(han, segmented).str.split("\t")
     words = terms.with_columns(word=tokens).explode("word")
     distinct = words.select("word", "language").unique()
     traits = pl.DataFrame(

@@ -24,20 +24,29 @@ def count_overlap(
     owners, partners = np.divmod(distinct, len(terms))
     starts = np.searchsorted(owners, np.arange(len(terms) + 1))
     lexicon = corpus.lexicon(terms)
-    mentions, passages, shared = _count(corpus.text, lexicon, corpus.sentence_documents, starts, partners)
+    depths = np.arange(len(corpus)) - corpus.first_sentences[corpus.sentence_documents]
+    parts = corpus.scan(_count, lexicon, np.append(depths % _PASSAGE == 0, True), starts, partners)
+    mentions, passages, shared = (sum(counts[1:], counts[0]) for counts in zip(*parts, strict=True))
     return mentions, passages, shared[places]
 
 
 @kernel
 def _count(
-    text: Text, lexicon: Lexicon, documents: NDArray[np.int32], starts: NDArray[np.int64], partners: NDArray[np.int64]
+    text: Text,
+    lexicon: Lexicon,
+    opens: NDArray[np.bool_],
+    starts: NDArray[np.int64],
+    partners: NDArray[np.int64],
+    first: int,
+    end: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
+    """In the passages that open in a range of sentences."""
     size = len(starts) - 1
     mentions, passages, shared = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(len(partners), np.int64)
     last_seen, present = np.full(size, -1, np.int64), np.empty(size, np.int64)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
-    opening = count = 0
-    for sentence in range(len(documents)):
+    opening, count = first + int(opens[first:].argmax()), 0
+    for sentence in range(opening, end + opens[end:].argmax()):
         for i in range(find_mentions(text, lexicon, sentence, found)):
             term = found[i, 0]
             mentions[term] += 1
@@ -45,7 +54,7 @@ def _count(
                 last_seen[term], present[count] = opening, term
                 count += 1
         following = sentence + 1
-        if following == len(documents) or documents[following] != documents[opening] or following - opening == _PASSAGE:
+        if opens[following]:
             for term in present[:count]:
                 passages[term] += 1
                 for pair in range(starts[term], starts[term + 1]):

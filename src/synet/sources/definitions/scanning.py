@@ -1,5 +1,6 @@
 """Run every pattern over a corpus."""
 
+import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -7,16 +8,19 @@ import numpy as np
 import polars as pl
 
 from synet.core.progress import bar
+from synet.core.shelf import Shelf
 from synet.core.workers import run_jobs
 from synet.corpus import Corpus
 from synet.sources.definitions import abbreviations, asides, chinese
-from synet.sources.definitions.cues import find_cues
+from synet.sources.definitions.cues import find_cues, possible_cues
 from synet.sources.definitions.finds import MENTION, SCHEMA, Find, Passage, Stretch
 from synet.sources.definitions.sentence import Sentence
 from synet.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
 from synet.text.words import HAN
 
-_BLOCK = 50_000
+_JOB, _PART = 25_000, 25_000
+"""Sentences."""
+_SHELVED = "finds"
 _LOOK_BACK = 12
 _TITLE = r"^([^!?(。]{0,79}[^.!?(。 ])(?: \([^()]*\))?$"
 _CLIPPED_IN_A_DOCUMENT = 4
@@ -26,30 +30,58 @@ _GAP = " … "
 _FINDERS = ("abbreviations", "cues", "asides", "titles", "chinese")
 
 
-def find_patterns(corpus: Corpus) -> pl.DataFrame:
-    """Every reading of every cue, as a table with `finds.SCHEMA`."""
-    blocks = []
-    ranges = [(start, min(start + _BLOCK, len(corpus))) for start in range(0, len(corpus), _BLOCK)]
-    with bar("Finding patterns", len(corpus)) as advance:
-        for block in run_jobs(scan, (corpus,), ranges, holds_gil=True):
-            blocks.append(block)
-            advance(_BLOCK)
-    return pl.concat(blocks).unique(["head", "alias", "text"], keep="first", maintain_order=True)
+def find_patterns(corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
+    """Every reading of every cue, as a table with `finds.SCHEMA`. The documents on the `shelf` are not read again."""
+    documents = pl.DataFrame({"document": corpus.fingerprints, "first": corpus.first_sentences[:-1]})
+    # A document that has no finds has one row of nulls.
+    kept = shelf and shelf.get(_SHELVED)
+    blocks = [pl.read_parquet(kept).join(documents, on="document", how="semi")] if kept else []
+    is_unread = documents["document"].is_first_distinct()
+    is_unread &= ~documents["document"].is_in(blocks[0]["document"].implode()) if blocks else True
+    unread = np.flatnonzero(is_unread.to_numpy()[corpus.sentence_documents])
+    with bar("Finding patterns", len(unread)) as advance:
+        jobs = [(numbers,) for numbers in _share_out(corpus, unread)]
+        for (numbers,), block in zip(jobs, run_jobs(scan, (corpus,), jobs, holds_gil=True), strict=True):
+            owners = corpus.fingerprints[corpus.sentence_documents[block["sentence"].to_numpy()]]
+            blocks.append(block.with_columns(document=owners))
+            advance(len(numbers))
+    empty = pl.DataFrame(schema=SCHEMA)
+    finds = pl.concat([empty, *blocks, documents.filter(is_unread).select("document")], how="diagonal")
+    if shelf:
+        finds.write_parquet(buffer := io.BytesIO(), compression="lz4", statistics=False)
+        shelf.put(_SHELVED, buffer.getvalue())
+    return (
+        finds.drop_nulls("head")
+        .join(documents.unique("document", keep="first"), on="document", maintain_order="left")
+        .with_columns(sentence=pl.col("first") + pl.col("depth"))
+        .sort("sentence", maintain_order=True)
+        .select(SCHEMA.names())
+        .unique(["head", "alias", "text"], keep="first", maintain_order=True)
+    )
+
+
+def _share_out(corpus: Corpus, numbers: np.ndarray) -> list[np.ndarray]:
+    """Jobs of whole documents, or of whole parts of long ones."""
+    depths = numbers - corpus.first_sentences[corpus.sentence_documents[numbers]]
+    cuts = np.flatnonzero(depths % _PART == 0)
+    return np.split(numbers, cuts[1:][np.diff(cuts // _JOB) > 0]) if len(numbers) else []
 
 
 def read_titles(corpus: Corpus, documents: np.ndarray) -> pl.Series:
     """Each document's first line, if that is a title, without a remark in brackets."""
-    openings = np.searchsorted(corpus.sentence_documents, documents)
+    openings = corpus.first_sentences[documents]
     following = np.minimum(openings + 1, len(corpus) - 1)
     is_line = corpus.opens_paragraph[following] & (corpus.sentence_documents[following] == documents)
     return corpus.sentences(openings).str.extract(_TITLE).scatter(np.flatnonzero(~is_line), None)
 
 
-def scan(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
-    """The finds in one range of sentences. The readings of one cue are in order of length."""
-    table = _sentences(corpus, max(0, start - _LOOK_BACK), stop)
+def scan(corpus: Corpus, numbers: np.ndarray) -> pl.DataFrame:
+    """The finds in one job's sentences. The readings of one cue are in order of length."""
+    start = numbers[0]
+    table = _sentences(corpus, np.r_[max(0, start - _LOOK_BACK) : start, numbers])
     texts, opens = table["text"].to_list(), table["opens_paragraph"].to_list()
     hits = _triggered(table).with_row_index().filter(pl.any_horizontal(_FINDERS), pl.col("number") >= start)
+    hits = _with_possible_cues(hits)
     rows: list[tuple[Any, ...]] = []
     for hit, tokens in zip(hits.iter_rows(named=True), corpus.token_lists(hits["number"]), strict=True):
         i, depth, name = hit["index"], hit["depth"], hit["title"] or ""
@@ -68,17 +100,16 @@ def scan(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
     return finds.unique([*MENTION, "head", "alias"], keep="first", maintain_order=True).sort(order, maintain_order=True)
 
 
-def _sentences(corpus: Corpus, start: int, stop: int) -> pl.DataFrame:
-    numbers = np.arange(start, stop)
-    documents, owners = np.unique(corpus.sentence_documents[start:stop], return_inverse=True)
+def _sentences(corpus: Corpus, numbers: np.ndarray) -> pl.DataFrame:
+    documents, owners = np.unique(corpus.sentence_documents[numbers], return_inverse=True)
     return pl.DataFrame(
         {
             "number": numbers,
             "text": corpus.sentences(numbers),
-            "opens_paragraph": corpus.opens_paragraph[start:stop],
-            "is_new": ~corpus.repeats[start:stop],
+            "opens_paragraph": corpus.opens_paragraph[numbers],
+            "is_new": ~corpus.repeats[numbers],
             "document": owners,
-            "depth": numbers - np.searchsorted(corpus.sentence_documents, documents)[owners],
+            "depth": numbers - corpus.first_sentences[documents][owners],
             "title": read_titles(corpus, documents).gather(owners),
             "language": corpus.languages.gather(documents[owners]),
         }
@@ -98,19 +129,30 @@ def _triggered(table: pl.DataFrame) -> pl.DataFrame:
         language=pl.when(_is_untranslated(table)).then(pl.lit(ENGLISH.code)).otherwise(language),
     )
     spaced = pl.col("known") & pl.col("is_new") & ~(pl.col("han") & text.str.contains(f"^[{HAN}]"))
-    cues = [(language == code) & matches(get_language(code).grammar.triggers) for code in table["language"].unique()]
+    present = [get_language(code) for code in table["language"].unique()]
+    cues = [(language == one.code) & matches(one.grammar.triggers) for one in present]
+    listed = [(language == one.code) & asides.listed_subject(text, one) for one in present]
     opening = text.str.extract(r"^(?:\w{2,3} )?(\p{Lu}\w{2,})\b")
     clips = (title.str.split(" ").list.contains(opening) & ~text.str.contains(title, literal=True)).fill_null(False)
     fuller = (pl.col("depth") == 1) & title.str.contains(" ").fill_null(False)
+    is_early = clips.cum_sum().over("document", pl.col("depth") // _PART) <= _CLIPPED_IN_A_DOCUMENT
     # A repeat such as 也稱為「…」 says something new under each headword.
     in_chinese = matches(CHINESE.grammar.triggers) | (pl.col("is_new") & matches(chinese.TRIGGERS))
     return table.with_columns(
         abbreviations=pl.col("is_new") & matches(abbreviations.TRIGGERS),
         cues=spaced & pl.any_horizontal(cues),
-        asides=spaced & matches(asides.TRIGGERS),
-        titles=spaced & (fuller | (clips & (clips.cum_sum().over("document") <= _CLIPPED_IN_A_DOCUMENT))),
+        asides=spaced & pl.any_horizontal(matches(asides.TRIGGERS), *listed),
+        titles=spaced & (fuller | (clips & is_early)),
         chinese=pl.col("known") & pl.col("han") & in_chinese,
     )
+
+
+def _with_possible_cues(hits: pl.DataFrame) -> pl.DataFrame:
+    """With the bits of `possible_cues` in place of the column `cues`."""
+    bits = np.zeros(len(hits), np.int64)
+    for (code,), own in hits.with_row_index("row").filter("cues").group_by("language"):
+        bits[own["row"]] = own.select(possible_cues(pl.col("text"), get_language(str(code)).grammar)).to_series()
+    return hits.with_columns(cues=bits)
 
 
 def _is_untranslated(table: pl.DataFrame) -> pl.Expr:
@@ -139,7 +181,7 @@ def _read(hit: dict[str, Any], tokens: list[str], passage: Passage) -> Iterator[
         if hit["cues"]:
             # Letters that fit show a term's boundary better than anything else does.
             settled = {find.alias.start for find in finds if find.fit >= abbreviations.LOOSE_FIT}
-            finds += [find for find in find_cues(sentence, passage) if find.alias.start not in settled]
+            finds += [find for find in find_cues(sentence, passage, hit["cues"]) if find.alias.start not in settled]
         if hit["asides"]:
             # Brackets with a cue or an abbreviation are explained. But an English one fits other languages by chance.
             least = 0 if sentence.language is ENGLISH else abbreviations.LOOSE_FIT

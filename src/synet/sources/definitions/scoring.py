@@ -6,11 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
+from synet.core.shelf import Shelf
 from synet.corpus import Corpus
 from synet.encoder import Encoder
 from synet.models import Trees, shipped
 from synet.records import THRESHOLD, Kind, Pair, Support
-from synet.sources.definitions.checks import FIND_COLUMNS, doubt, is_no_pair
+from synet.sources.choosing import FLOOR
+from synet.sources.definitions.checks import FIND_COLUMNS, doubt, is_no_pair, needs_meanings
 from synet.sources.definitions.features import describe
 from synet.sources.definitions.finds import MENTION
 from synet.sources.definitions.meanings import add_meanings
@@ -19,14 +21,15 @@ from synet.sources.definitions.scanning import find_patterns
 from synet.text.kinds import differ_in_number, kind_of
 
 MODEL = "pairs"
-FLOOR = 0.2
-"""A pair that is less likely than this is not worth a curator's time, and is not kept."""
-
 _SUPPORT = 16
 _DOUBTFUL = 0.6
 """The most that a pair gets when a check has a doubt about it."""
-_HOPELESS, _SURE = 0.12, 0.97
-"""The encoder is spared the finds that are hopeless without it, and the abbreviations that are sure."""
+_SURE, _OUTRUN = 0.94, 0.4
+"""The encoder is spared the finds that are sure, and the readings that are this far behind their cue's best."""
+_UNLIKELY, _MOST_UNLIKELY = 0.4, 4000
+"""The encoder lifts under one in a hundred of the finds below this to acceptance."""
+_SHOWN = ("left", "right", "text", "cue", "family", "link", "language", "probability", "doubt", "frequency")
+_SHOWN += ("head_start", "head_end", "alias_start", "alias_end")  # type: ignore[assignment]
 _WITHOUT_WORDS = {
     "apposed": "in apposition",
     "titled": "the title, named in full",
@@ -34,9 +37,9 @@ _WITHOUT_WORDS = {
 }
 
 
-def find_definitions(corpus: Corpus, encoder: Encoder | None) -> list[Pair]:
+def find_definitions(corpus: Corpus, encoder: Encoder | None, shelf: Shelf | None = None) -> list[Pair]:
     """The pairs that a corpus states, likeliest first. `encoder` reads English, and is used for English text alone."""
-    finds = name_terms(find_patterns(corpus), corpus)
+    finds = name_terms(find_patterns(corpus, shelf), corpus)
     if finds.is_empty():
         return []
     model = shipped(MODEL)
@@ -49,17 +52,29 @@ def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encod
     features = add_meanings(features, finds, None)
     probabilities = predict(features, trees)
     if encoder:
-        is_sure = (probabilities >= _SURE) & finds["fit"].is_not_nan().to_numpy()
+        is_sure = (probabilities >= _SURE) & ~_named(features, finds).select(needs_meanings()).to_series().to_numpy()
+        best = finds.with_columns(best=probabilities).select(pl.col("best").max().over(MENTION)).to_series().to_numpy()
+        has_a_chance = probabilities >= np.maximum(_floor(probabilities), best - _OUTRUN)
         # Terms that stand side by side have nothing but their meaning to show.
-        wanted = ((probabilities >= _HOPELESS) & ~is_sure) | (finds["family"] == "beside").to_numpy()
+        wanted = (has_a_chance & ~is_sure) | (finds["family"] == "beside").to_numpy()
         features = add_meanings(features, finds, encoder, wanted)
         probabilities[wanted] = predict(features.filter(wanted), trees)
-    named = features.with_columns(finds.select(FIND_COLUMNS))
-    checks = named.select(
+        probabilities[~(wanted | is_sure)] = 0
+    checks = _named(features, finds).select(
         doubt=doubt(), kept=~is_no_pair(), frequency=pl.min_horizontal("left_mentions", "right_mentions").cast(pl.Int64)
     )
     probability = np.minimum(probabilities, np.where(checks["doubt"].is_null(), 1, _DOUBTFUL))
     return finds.hstack(checks).with_columns(probability=probability).filter(pl.col("kept").fill_null(True))
+
+
+def _floor(probabilities: np.ndarray) -> float:
+    """What a find needs to be kept. That is more where there are far more unlikely ones than a curator will see."""
+    unlikely = np.sort(probabilities[(probabilities >= FLOOR) & (probabilities < _UNLIKELY)])
+    return float(unlikely[-_MOST_UNLIKELY]) if len(unlikely) > _MOST_UNLIKELY else FLOOR
+
+
+def _named(features: pl.DataFrame, finds: pl.DataFrame) -> pl.DataFrame:
+    return features.with_columns(finds.select(FIND_COLUMNS))
 
 
 def choose_pairs(scored: pl.DataFrame, corpus: Corpus) -> list[Pair]:
@@ -70,7 +85,7 @@ def choose_pairs(scored: pl.DataFrame, corpus: Corpus) -> list[Pair]:
         .unique(MENTION, keep="first", maintain_order=True)
     )
     groups: dict[frozenset[str], list[dict[str, Any]]] = {}
-    for find in best.with_columns(document=corpus.places(best["sentence"])).iter_rows(named=True):
+    for find in best.select(*_SHOWN, document=corpus.places(best["sentence"])).iter_rows(named=True):
         groups.setdefault(frozenset((find["left"], find["right"])), []).append(find)
     return [_pair(group) for group in groups.values() if not differ_in_number(group[0]["left"], group[0]["right"])]
 

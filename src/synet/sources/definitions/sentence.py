@@ -1,7 +1,10 @@
 """A sentence as the patterns read it."""
 
 from bisect import bisect_left
+from collections import defaultdict
+from functools import lru_cache
 from itertools import accumulate
+from operator import sub
 
 from synet.sources.definitions.finds import Stretch
 from synet.text.languages import Language
@@ -12,20 +15,21 @@ QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "«": "»", "„": "�
 _PLAIN = {"（": "(", "）": ")", "，": ",", "；": ";", "：": ":", "’s": "'s"}
 
 
-class Sentence:
-    """A sentence's tokens and their offsets. Outside the sentence, every token is the empty string."""
+class Sentence(defaultdict[int, str]):
+    """A sentence's tokens and their offsets. Outside the sentence, every token is the empty string.
+
+    It is a dictionary because the patterns do little else than index it.
+    """
 
     def __init__(self, tokens: list[str], language: Language) -> None:
         self.language, self.grammar = language, language.grammar
         self.text = "".join(tokens)
         self.ends = list(accumulate(map(len, tokens)))
-        self.words = [token.lstrip() for token in tokens]
-        self.starts = [end - len(word) for end, word in zip(self.ends, self.words, strict=True)]
+        self.words = list(map(str.lstrip, tokens))
+        self.starts = list(map(sub, self.ends, map(len, self.words)))
         if not self.text.isascii():
             self.words = [_PLAIN.get(word) or word[0] + word[1:].replace("’", "'") for word in self.words]
-
-    def __getitem__(self, i: int) -> str:
-        return self.words[i] if 0 <= i < len(self.words) else ""
+        super().__init__(str, enumerate(self.words))
 
     def token_at(self, offset: int) -> int:
         """The first token that starts at this character offset or after it."""
@@ -88,21 +92,7 @@ class Sentence:
 
     def edge(self, i: int) -> str:
         """The kind of boundary that a token makes."""
-        word, language, grammar = self[i].lower(), self.language, self.grammar
-        if word in (",", ";"):
-            return "comma"
-        if not word[:1].isalnum():
-            return "stop"
-        if word not in language.function_words:
-            return "verb" if word in grammar.copulas or (self[i] == word and language.is_verb(word)) else "cut"
-        classes = {
-            "conjunction": word in language.ands or word in language.ors,
-            "of": word in language.ofs,
-            "determiner": word in grammar.articles or word in grammar.pointers,
-            "preposition": word in grammar.prepositions,
-            "verb": word in grammar.copulas,
-        }
-        return next((edge for edge, holds in classes.items() if holds), "function")
+        return _edge(self[i], self.language)
 
     def opening_bracket(self, i: int) -> int | None:
         """The bracket that is open just before token `i`."""
@@ -126,3 +116,22 @@ class Sentence:
         while self[end - 1] in (")", "]") and (opening := self.opening_bracket(end - 1)) is not None:
             end = opening
         return end - (self[end - 1] in ("®", "™"))
+
+
+@lru_cache(maxsize=1 << 16)
+def _edge(token: str, language: Language) -> str:
+    word, grammar = token.lower(), language.grammar
+    if word in (",", ";"):
+        return "comma"
+    if not word[:1].isalnum():
+        return "stop"
+    if word not in language.function_words:
+        return "verb" if word in grammar.copulas or (token == word and language.is_verb(word)) else "cut"
+    classes = {
+        "conjunction": word in language.ands or word in language.ors,
+        "of": word in language.ofs,
+        "determiner": word in grammar.articles or word in grammar.pointers,
+        "preposition": word in grammar.prepositions,
+        "verb": word in grammar.copulas,
+    }
+    return next((edge for edge, holds in classes.items() if holds), "function")

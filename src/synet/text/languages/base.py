@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from synet.text.languages.grammar import Grammar
 from synet.text.speech import ADJECTIVE, ADVERB, NOUN, PLURAL, UNKNOWN
 from synet.text.words import fold, lemma
+
+_IN_LETTERS = re.compile(r"(?:[^\W\d_]|[ '-])+")
 
 
 def words(listed: str) -> frozenset[str]:
@@ -92,6 +95,10 @@ class Language:
     def respelling_key(self, term: str) -> str:
         """A key that terms share if they differ by a regular change of spelling. Names in code have one spelling."""
         key = fold(term)
-        for pattern, replacement in self.respellings if re.fullmatch(r"(?:[^\W\d_]|[ '-])+", key) else ():
-            key = re.sub(pattern, replacement, key)
+        for pattern, replacement in self._respellings if _IN_LETTERS.fullmatch(key) else ():
+            key = pattern.sub(replacement, key)
         return key
+
+    @cached_property
+    def _respellings(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(pattern), replacement) for pattern, replacement in self.respellings]

@@ -1,6 +1,7 @@
 """Most of each row's nearest others, for a small share of an exact search's work: only nearby clusters are searched."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from synet.core.progress import bar
 from synet.core.simd import kernel
@@ -24,9 +25,9 @@ def search_clusters(unit: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]
     # Rows of one cluster search much the same others, so they go in one job.
     order = np.argsort(homes, kind="stable")
     members = np.split(order, np.bincount(homes, minlength=len(centres)).cumsum()[:-1])
-    blocks = [order[at : at + _BLOCK] for at in range(0, len(order), _BLOCK)]
+    blocks = np.array_split(order, -(-len(order) // _BLOCK // 2) * 2)
     ids, scores = np.empty((len(unit), top), np.int32), np.empty((len(unit), top), np.float32)
-    with bar("Finding neighbours", len(unit)) as advance:
+    with bar("Finding neighbours", len(unit)) as advance, threadpool_limits(1, "blas"):
         results = run_jobs(_search_block, [unit, centres, members, top], [(rows,) for rows in blocks])
         for rows, found in zip(blocks, results, strict=True):
             ids[rows], scores[rows] = found

@@ -11,7 +11,7 @@ from synet.core.files import StrPath
 from synet.core.memory import return_free_memory
 from synet.core.simd import LANES, aligned
 from synet.vectors import Vectors
-from synet.vectors.embedding import count_epochs
+from synet.vectors.embedding import BRISK_RATE, count_epochs
 from synet.vectors.neighbours.clustered import search_clusters
 from synet.vectors.neighbours.intimacy import pair_cosines
 from synet.vectors.neighbours.lists import Neighbours
@@ -90,6 +90,7 @@ def train_places(stream: "TermStream", reproducible: bool = False) -> np.ndarray
         dimensions=96,
         window=2,
         epochs=count_epochs(len(stream.ids)) * 3 // 5,
+        rate=BRISK_RATE,
         seed=1,
         threads=1 if reproducible else None,
         by_position=True,

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from synet.encoder import Encoder
 
 SENTENCE, TERM, BRIDGE = range(3)
-_LONGEST_SENTENCE = 400
-_MARGIN = 90
+_LONGEST_SENTENCE, _MARGIN = 100, 40
+"""Characters. On the dev triples, whole sentences are no more accurate, and take twice the time."""
 _BLOCK = 256
 
 
