@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from synet.core.ahead import is_ahead
 from synet.core.terminal import printable, unguarded
 
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ def show_progress(enabled: bool = True) -> Iterator[None]:
 
 def note(message: str) -> None:
     """Tell the user something about the run."""
-    if _console is not None:
+    if _console is not None and not is_ahead():
         _console.print(printable(message), soft_wrap=True)
 
 
 @contextmanager
 def bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Draw a bar for one step, and yield the function that advances it. Any thread may call that function."""
-    if _console is None or not _console.is_terminal:
+    if _console is None or not _console.is_terminal or is_ahead():
         yield lambda _: None
         return
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn

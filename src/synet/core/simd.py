@@ -5,9 +5,9 @@ lanes, which LLVM maps to one AVX-512 register, two AVX2 registers or four NEON 
 Only the products of bytes name x86 instructions, and a kernel that uses them needs a twin for other processors.
 """
 
-import contextlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from functools import reduce
 from typing import Any, TypeVar, cast
 
@@ -19,6 +19,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
+from synet.core.ahead import using_every_core
 from synet.core.threads import thread_count
 
 LANES = 16
@@ -40,7 +41,7 @@ _AVX2_BYTES, _AVX2_SHORTS = ir.VectorType(ir.IntType(8), 32), ir.VectorType(ir.I
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, without the GIL. The code is cached beside the source or, failing that, for the user."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    with contextlib.suppress(RuntimeError):  # Nowhere to write: compile anew in each process.
+    with suppress(RuntimeError):  # Nowhere to write: compile anew in each process.
         compiled.enable_caching()
     return compiled
 
@@ -52,7 +53,7 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 def on_threads(job: Callable[[T], Any], items: Sequence[T], threads: int | None = None) -> list[Any]:
     """Run a `job` on every item, in this process. An error cancels the jobs that have not begun."""
-    with ThreadPoolExecutor(threads or thread_count()) as pool:
+    with ThreadPoolExecutor(threads or thread_count()) as pool, using_every_core() if threads != 1 else nullcontext():
         return list(pool.map(job, items))
 
 

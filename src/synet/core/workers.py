@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, contextmanager, nullcontext
 from itertools import islice, pairwise
 from pathlib import Path
-from threading import Event, Lock
+from threading import Lock
 from typing import Any, TypeVar, cast
 
+from synet.core.ahead import is_ahead, using_every_core, wait_for_a_core
 from synet.core.errors import SynetError, require_extra
 from synet.core.threads import thread_count
 
@@ -17,8 +18,6 @@ Result = TypeVar("Result")
 
 _JOBS_WORTH_PROCESSES = 8
 _on_ray = False
-_spare = Event()
-_spare.set()
 
 
 @contextmanager
@@ -68,44 +67,18 @@ def run_jobs(
 
     Locally jobs run on threads, or in processes if there are many and `holds_gil` says that threads would not help.
     """
-    if _on_ray:
+    if is_ahead():
+        for job in jobs:
+            wait_for_a_core()
+            yield function(*shared, *job)
+    elif _on_ray:
         yield from _run_on_ray(function, shared, jobs)
     elif len(jobs) == 1 or thread_count() == 1 or (holds_gil and len(jobs) < _JOBS_WORTH_PROCESSES):
         yield from (function(*shared, *job) for job in jobs)
     else:
         spread = _on_processes(function) if holds_gil else nullcontext(function)
-        with spread as call, ThreadPoolExecutor(thread_count()) as threads, _using_every_core():
+        with spread as call, ThreadPoolExecutor(thread_count()) as threads, using_every_core():
             yield from _in_order((threads.submit(call, *shared, *job) for job in jobs), lambda job: job.result())
-
-
-@contextmanager
-def _using_every_core() -> Iterator[None]:
-    _spare.clear()
-    try:
-        yield
-    finally:
-        _spare.set()
-
-
-@contextmanager
-def on_a_spare_core(steps: Iterator[object]) -> Iterator[None]:
-    """Take steps of some work that will be needed later, whenever this block leaves a core idle.
-
-    The steps must hardly hold the GIL. What is left undone at the end, or fails, is for the later need to do.
-    """
-    ended = Event()
-
-    def work() -> None:
-        while not ended.is_set() and (not _spare.wait(0.1) or next(steps, ended) is not ended):
-            pass
-
-    with ThreadPoolExecutor(1) as thread:
-        if thread_count() > 1:
-            thread.submit(work)
-        try:
-            yield
-        finally:
-            ended.set()
 
 
 @contextmanager

@@ -1,10 +1,9 @@
 """The encoder itself: texts in, pooled vectors out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.util import find_spec
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +20,6 @@ DEFAULT_ENCODERS = {code: language.encoder for code, language in LANGUAGES.items
 _WITHOUT_TORCH = {ENGLISH.encoder}
 """The default encoders that come as ONNX. The others are converted from PyTorch."""
 _JOB_CHARACTERS = 16_000  # under half a second
-_TEXTS_A_STEP = 1000
 _TEXT_COST = 8  # the two special tokens, in characters
 
 
@@ -58,17 +56,6 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """(n, width): the mean of each text's token vectors, at unit length."""
         return self.embed_spans([(text, None) for text in texts])
-
-    def prepare(self, texts: Callable[[], Iterable[str]]) -> Iterator[None]:
-        """Encode texts into the cache, a few at each step."""
-        waiting = iter(texts())
-        while some := list(islice(waiting, _TEXTS_A_STEP)):
-            vectors = np.zeros((len(some), self.width), np.float16)
-            if missing := self._cache.fill([(text, {None: row}) for row, text in enumerate(some)], vectors):
-                rows = [own[None] for _, own in missing]
-                vectors[rows] = self._runtime.pool([text for text, _ in missing], [[None]] * len(missing))
-                self._cache.keep(missing, vectors)
-            yield
 
     def embed_mentions(self, texts: Sequence[str], spans: Sequence[Sequence[Span]]) -> np.ndarray:
         """(n, 1 + k, width): each text's vector, then those of its k spans."""

@@ -1,12 +1,11 @@
 """Running the sources of pairs, and making what they read."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from synet.core.ahead import working_ahead
 from synet.core.keys import digest
-from synet.core.workers import on_a_spare_core
 from synet.corpus import Corpus, TermStream, build_stream
 from synet.corpus.stream import common_words
 from synet.encoder import Encoder, default_encoder
@@ -29,6 +28,7 @@ from synet.vectors.ranker import Ranking, build_ranking, has_ranker
 
 _FROM_STREAM = ("vectors", "neighbours", "ranking")
 _LIKELY_TERM = 0.5
+_WORDS_AT_ONCE = 4000
 _LARGE_CORPUS, _LONG_DOCUMENT = 5_000_000, 1000
 
 
@@ -49,38 +49,43 @@ class Finder:
         self.notes: list[str] = []
         self._stages, self._settings, self._known, self._log = stages, settings, known, log
         self._folders: list[Path] = []
-        self._found, self._ahead = list(known), ExitStack()
+        self._found = list(known)
         self._unread: list[Path] = []
         self._load_encoder = cache(self._open_encoder)
 
-    def find(self, own: Sequence[PairSource] = ()) -> list[Pair]:
-        """The pairs of synet's sources, and then of the user's `own`."""
+    def find(
+        self, own: Sequence[PairSource] = (), rehearse: Callable[[list[Pair]], object] | None = None
+    ) -> list[Pair]:
+        """The pairs of synet's sources, and then of the user's `own`.
+
+        `rehearse` may be called on an idle core with most of the pairs that will be accepted, to fill caches.
+        """
         if self.language.code not in LANGUAGES:
             self.notes.append(
                 f"synet knows no cues for the language '{self.language.code}'. It uses your known synonyms and logs, "
                 f"suggests the abbreviations that it finds in brackets, and makes vectors for 'synet similar'. If the "
                 f"corpus is in one of {', '.join(LANGUAGES)}, say so with --language."
             )
-        with self._ahead:
-            self._encode_words_ahead()
+        # A first run will need the encoder for the ranker and the verifier, and much before them takes one core.
+        is_first = has_ranker(self.language.code) and not (self._stages.folder / "ranking").exists()
+        encoder = self.encoder(self.language) if is_first and self.language.spaced else None
+        with working_ahead() as queue:
+            if encoder and not self._settings.vectors:
+                queue(lambda: self._encode_words(encoder))
             for source in SOURCES:
                 if self._settings.patterns or source.name != "definitions":
                     self.run(source)
+                    if encoder and rehearse and source.name == "definitions":
+                        queue(lambda: rehearse(read_pairs(self._folders[0], only="accepted")))
         self._found, self._unread = list(self._known), list(self._folders)
         # Read last, so that their sentences take no memory from the stages above.
         pairs = [pair for folder in self._folders for pair in read_pairs(folder)]
         return pairs + [pair for source in own for pair in source.find(self)]
 
-    def _encode_words_ahead(self) -> None:
-        """The ranker will need their vectors, and much of the work before it takes one core."""
-        is_needed = has_ranker(self.language.code) and not (self._stages.folder / "ranking").exists()
-        if (
-            is_needed
-            and self.language.spaced
-            and not self._settings.vectors
-            and (encoder := self.encoder(self.language))
-        ):
-            self._ahead.enter_context(on_a_spare_core(encoder.prepare(lambda: common_words(self.corpus))))
+    def _encode_words(self, encoder: Encoder) -> None:
+        words = common_words(self.corpus)
+        for start in range(0, len(words), _WORDS_AT_ONCE):
+            encoder.embed(words[start : start + _WORDS_AT_ONCE])
 
     def run(self, source: BuiltIn) -> None:
         """Add one source's pairs to `found`."""
@@ -198,7 +203,6 @@ class Finder:
             build_ranking(*parts, folder, encoder=encoder, pairs=given, reproducible=settings.reproducible)
 
         stream = stages.run("stream", "Choosing terms", text, cut, feeds=_FROM_STREAM)
-        self._ahead.close()
         corpus.release()
         inputs = [stages.keys["stream"], settings.stamp("vectors"), settings.reproducible]
         vectors = stages.run("vectors", "Training vectors", inputs, embed, feeds=_FROM_STREAM[1:])

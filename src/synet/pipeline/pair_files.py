@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from synet.records import Example, Pair, Support
+from synet.records import Example, Pair, Status, Support
 
 _FIELDS = ("left", "right", "probability", "origin", "status", "kind", "reason", "frequency")
 _FIELDS += ("searches", "rescued", "direction")  # type: ignore[assignment]
@@ -23,15 +23,16 @@ def write_pairs(pairs: Sequence[Pair], folder: Path) -> None:
     pl.DataFrame(rows, schema=schema, orient="row").write_parquet(folder / "support.parquet")
 
 
-def read_pairs(folder: Path, *, evidence: bool = True) -> list[Pair]:
-    """The pairs, with their sentences and examples unless `evidence` is off."""
+def read_pairs(folder: Path, *, evidence: bool = True, only: Status | None = None) -> list[Pair]:
+    """The pairs, with their sentences and examples unless `evidence` is off. `only` picks those of one status."""
     rows = pl.read_parquet(folder / "support.parquet", glob=False).iter_rows() if evidence else ()
     support = (Support(text, (a, b), (c, d), document) for text, a, b, c, d, document in rows)
-    return [
+    pairs = (
         Pair(
             **dict(zip(_FIELDS, fields, strict=True)),
             support=tuple(islice(support, sentences)),
             examples=tuple(Example(*example) for example in json.loads(examples)) if evidence and examples else (),
         )
         for *fields, examples, sentences in pl.read_parquet(folder / "pairs.parquet", glob=False).iter_rows()
-    ]
+    )
+    return [pair for pair in pairs if only in (None, pair.status)]
