@@ -51,23 +51,31 @@ def recall(found: np.ndarray, truth: np.ndarray) -> float:
     )
 
 
-def embed(options, scratch: Path) -> None:
-    """Our whole command, from compressed articles, against gensim's training on the same tokens, ready in a file."""
-    from gensim.models import Word2Vec
-
-    files = sorted((DATA / "wikipedia").glob("core-*"))[: options.shards]
-    stream = build_stream(build_corpus(files, scratch / "corpus"), scratch / "stream", min_count=1, collocations=False)
+def write_tokens(corpus, scratch: Path):
+    """The corpus's words in a file for gensim, and the stream that they are from."""
+    stream = build_stream(corpus, scratch / "stream", min_count=1, collocations=False)
     words = np.array([term.replace(" ", "_") for term in stream.terms], object)
     with (scratch / "tokens.txt").open("w", encoding="utf-8") as text:
         text.writelines(" ".join(words[stream.ids[a:b]]) + "\n" for a, b in pairwise(stream.sentence_starts.tolist()))
+    return stream
 
+
+def train_gensim(scratch: Path, epochs: int, min_count: int, clock=time.perf_counter):
+    from gensim.models import Word2Vec
+
+    settings = {"sg": 1, "vector_size": 200, "window": 5, "negative": 5, "min_count": min_count, "epochs": epochs}
+    return timed(Word2Vec, clock=clock, corpus_file=str(scratch / "tokens.txt"), workers=thread_count(), **settings)
+
+
+def embed(options, scratch: Path) -> None:
+    """Our whole command, from compressed articles, against gensim's training on the same tokens, ready in a file."""
+    files = sorted((DATA / "wikipedia").glob("core-*"))[: options.shards]
+    stream = write_tokens(build_corpus(files, scratch / "corpus"), scratch)
     print(f"{len(stream.ids):,} tokens, {options.epochs} epochs, {thread_count()} threads")
     train_vectors(stream, dimensions=8, window=1, epochs=1)
     arguments = "embed", *files, "-o", scratch / "ours.bin", "--epochs", options.epochs, "--min-count", 10
     ours, _ = timed(command, *arguments, clock=options.clock)
-    settings = {"sg": 1, "vector_size": 200, "window": 5, "negative": 5, "min_count": 10, "epochs": options.epochs}
-    settings |= {"corpus_file": str(scratch / "tokens.txt"), "workers": thread_count()}
-    theirs, model = timed(Word2Vec, clock=options.clock, **settings)
+    theirs, model = train_gensim(scratch, options.epochs, 10, options.clock)
     results = (
         ("synet", ours, read_vectors(scratch / "ours.bin")),
         ("gensim", theirs, Vectors(model.wv.index_to_key, model.wv.vectors)),

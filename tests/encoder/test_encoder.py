@@ -119,7 +119,7 @@ def test_default_encoders_are_pinned(encoder):
     [
         lambda data, _: b"no database" * 100,
         lambda data, _: data[: len(data) // 2],
-        lambda data, _: data[:4096] + bytes(len(data) - 4096),
+        lambda data, _: data[:1000] + bytes(len(data) - 1000),
         lambda data, vector: data.replace(vector[:200], bytes(200)),
     ],
 )

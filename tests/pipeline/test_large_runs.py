@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import threading
 import time
@@ -47,7 +48,8 @@ def plain(documents, tmp_path_factory):
 
 
 def mine(documents, folder, **options):
-    return synet.mine(documents, folder, known=[("paint", "brush")], language="en", reproducible=True, **options)
+    inputs = {"known": [("paint", "brush")], "queries": ["sofa cushon", "knee cap", "automobile garage"]}
+    return synet.mine(documents, folder, language="en", reproducible=True, **inputs, **options)
 
 
 def results(project):
@@ -73,13 +75,50 @@ def test_users_can_bring_vectors(documents, tmp_path):
 
 
 def test_processes_and_a_resumed_run_give_the_plain_result(plain, documents, tmp_path, monkeypatch):
-    monkeypatch.setattr(scanning, "_BLOCK", 1000)
+    monkeypatch.setattr(scanning, "_JOB", 1000)
+    monkeypatch.setattr(scanning, "_PART", 1000)
     monkeypatch.setenv("SYNET_THREADS", "3")
     mine(documents, tmp_path)
     (tmp_path / "derived" / "vectors" / "key").unlink()
     resumed = mine(documents, tmp_path)
     assert "vectors" in resumed.summary["seconds"] and "stream" not in resumed.summary["seconds"]
     assert results(resumed) == results(plain)
+
+
+@pytest.fixture
+def grown(documents, tmp_path):
+    """A copy of the documents with one about something else, and a function that mines it and says what ran."""
+    folder = shutil.copytree(documents, tmp_path / "documents")
+    (folder / "secret.txt").write_text("".join(f"The zorblax met the nurse on day {day}.\n" for day in range(9)))
+
+    def run(**options):
+        project = synet.mine(folder, tmp_path / "project", language="en", **options)
+        return project, "vectors" in project.summary["seconds"]
+
+    run()
+    return folder, run
+
+
+def test_a_little_more_text_keeps_the_vectors_and_is_mined(grown):
+    folder, run = grown
+    (folder / "1a.txt").write_text("A solid state drive (SSD) does not spin.")
+    project, trained = run()
+    assert not trained and any("vectors were kept" in note for note in project.summary["notes"])
+    statuses = {frozenset((pair.left, pair.right)): pair.status for pair in project.pairs()}
+    for pair in ("solid state drive", "SSD"), ("hard disk drive", "HDD"), ("colour", "color"):
+        assert statuses[frozenset(pair)] == "accepted"
+
+
+def test_vectors_are_trained_again_once_they_no_longer_serve(grown):
+    folder, run = grown
+    # Changes add up, from the text that the vectors learned from.
+    for part, expected in enumerate([False, True]):
+        (folder / f"more{part}.txt").write_text("".join(f"The sofa has {n} legs in {part}.\n" for n in range(500)))
+        assert run()[1] == expected
+    (folder / "secret.txt").unlink()
+    project, trained = run()
+    assert trained and "zorblax" not in synet.Similar.open(project.folder).vectors.terms
+    assert run(known=[("leather sofa", "chesterfield")])[1]
 
 
 @pytest.fixture
@@ -106,7 +145,7 @@ def test_ray_gives_the_plain_result_though_a_worker_is_killed(plain, documents, 
     import psutil
 
     monkeypatch.setattr(building, "_SHARD_BYTES", 1)
-    monkeypatch.setattr(scanning, "_BLOCK", 3000)
+    monkeypatch.setattr(scanning, "_JOB", 3000)
     killed, done = [], threading.Event()
 
     def kill_a_busy_worker():

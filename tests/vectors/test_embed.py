@@ -5,7 +5,7 @@ import pytest
 from synet.core import simd
 from synet.vectors import TooLittleText, embed, read_vectors, train_vectors
 from synet.vectors.lookup import Similar
-from synet.vectors.skipgram import _train_sentences
+from synet.vectors.skipgram import _merge, _train_on_copies, _train_sentences
 
 
 @pytest.mark.parametrize(("dimensions", "places"), [(7, 1), (200, 1), (50, 6)])
@@ -36,6 +36,24 @@ def test_the_kernel_takes_the_steps_of_plain_gradient_descent(dimensions, places
                 outputs[target] += step @ before
     np.testing.assert_allclose(fast[0][:, :dimensions], inputs, atol=1e-4)
     np.testing.assert_allclose(fast[1][:, :dimensions], outputs, atol=1e-4)
+
+
+@pytest.mark.parametrize("places", [1, 4])
+def test_a_thread_learns_on_its_own_copies_what_it_would_on_the_shared_rows(places):
+    random, (terms, copied) = np.random.default_rng(0), (30, 20)
+    plain = [simd.padded(random.standard_normal((rows, 24)) * 0.2) for rows in (terms * places, terms)]
+    # Another thread's copies come first, and are not touched.
+    tables = [
+        simd.padded(np.vstack([one, *[one[: copied * n]] * 4])) for one, n in zip(plain, (places, 1), strict=True)
+    ]
+    steps = random.integers(terms, size=(200, 6), dtype=np.int32), np.r_[0:201:10], random.integers(1, 3, 200)
+    rate, home = np.float32(0.05), terms + 2 * copied
+    _train_sentences(*plain, 24, *steps, rate)
+    _train_on_copies(*tables, 24, *steps, rate, home, np.zeros((2, copied), np.uint8), 5)
+    for table, expected, rows in zip(tables, plain, (places, 1), strict=True):
+        assert not np.allclose(table[: copied * rows], table[terms * rows :][: copied * rows], atol=1e-3)
+        _merge(table, rows, np.arange(copied, dtype=np.int32), home, copied)
+        np.testing.assert_allclose(table[: terms * rows], expected, atol=1e-4)
 
 
 def test_the_sigmoid_is_close_for_any_logit():

@@ -88,10 +88,10 @@ def test_the_approximate_search_finds_nearly_the_same(clustered):
     assert np.allclose(rough.scores, np.vecdot(vectors.unit[:, None], vectors.unit[rough.ids]), atol=1e-5)
 
 
-def test_search_and_training_on_a_processor_without_x86_extensions():
+def test_search_training_and_encoding_on_a_processor_without_x86_extensions():
     """As on ARM. Numba takes its target once, so the tests against plain twins run again in another process."""
-    files = __file__, Path(__file__).with_name("test_embed.py")
-    chosen = "(strain and 200) or gradient_descent or sigmoid"
+    files = __file__, Path(__file__).with_name("test_embed.py"), Path(__file__).parents[1] / "encoder"
+    chosen = "(strain and 200) or gradient_descent or sigmoid or own_copies or int8_agrees"
     generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     done = subprocess.run([sys.executable, "-m", "pytest", *files, "-k", chosen], env=generic, capture_output=True)
     assert done.returncode == 0, done.stdout.decode()

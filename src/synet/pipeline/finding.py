@@ -75,7 +75,8 @@ class Finder:
             for source in SOURCES:
                 if self._settings.patterns or source.name != "definitions":
                     self.run(source)
-                    if encoder and rehearse and source.name == "definitions":
+                    # Not sooner, since the ranker needs all the memory.
+                    if encoder and rehearse and source.name == "suggestions":
                         queue(lambda: rehearse(read_pairs(self._folders[0], only="accepted")))
         self._found, self._unread = list(self._known), list(self._folders)
         # Read last, so that their sentences take no memory from the stages above.
@@ -146,9 +147,10 @@ class Finder:
         if self._space_key is None:
             return None
         folder = self._stages.folder
-        ranks = has_ranker(self.language.code)
-        ranking = Ranking.load(folder / "ranking", encoder=self.encoder(self.language)) if ranks else None
-        return Space(Vectors.load(folder / "vectors"), Neighbours.load(folder / "neighbours"), ranking)
+        if not has_ranker(self.language.code):
+            return Space(Vectors.load(folder / "vectors"), Neighbours.load(folder / "neighbours"), None)
+        ranking = Ranking.load(folder / "ranking", encoder=self.encoder(self.language))
+        return Space(ranking.evidence.vectors, ranking.evidence.neighbours, ranking)
 
     @cached_property
     def _space_key(self) -> str | None:

@@ -104,6 +104,8 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
         notes += filter(None, [searches.unknown_clicks()])
 
     summary |= {"notes": notes, "seconds": stages.seconds} | _sizes(corpus, pairs)
+    if corpus is not None:
+        corpus.release()
     with stages.timed("saving", "Saving the project"):
         save_run(folder, sets, pairs, rules=known.rules, guarded=guarded, threshold=settings.threshold, summary=summary)
 

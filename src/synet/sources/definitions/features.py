@@ -1,13 +1,15 @@
 """What the pair scorer knows of a find: its cue, its boundaries, its terms, and their life in the corpus."""
 
-import math
 import re
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
 
+from synet.core.shelf import Shelf, map_rows
 from synet.corpus import Corpus
+from synet.models.columns import Columns
 from synet.models.spelling import Spellings
 from synet.sources.definitions.asides import BINOMIAL
 from synet.sources.definitions.chinese import FOREIGN_SOUNDS
@@ -34,7 +36,7 @@ _OVERLAP = ("bigrams", "words", "within", "inside", "in_order", "prefix", "suffi
 _WORD_TRAITS = ("speech", "proper", "native", "english", "stand_in", "function")
 
 
-def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+def describe(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
     """One row of features for each named find."""
     terms = pl.concat([finds.select(term=side, language="language") for side in ("left", "right")])
     terms = terms.unique(maintain_order=True).with_row_index()
@@ -44,11 +46,13 @@ def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
             for side in ("left", "right")
         ]
     ).astype(np.int64)
-    mentions, passages, shared = count_overlap(corpus, terms["term"].to_list(), ends)
-    spellings = Spellings(terms["term"])
-    shapes = _shapes(terms, corpus).with_columns(mentions=mentions, passages=passages, **spellings.shapes)
-    shapes, overlap = shapes.cast(pl.Float32), spellings.overlap(ends[:, 0], ends[:, 1])
-    del spellings
+    # The counting is compiled, and goes on while Python does the rest.
+    with ThreadPoolExecutor(1) as thread:
+        counting = thread.submit(count_overlap, corpus, terms["term"].to_list(), ends)
+        spelt, overlap = _spelling(terms, ends)
+        shapes = _shapes(terms, corpus, shelf).with_columns(**spelt)
+        mentions, passages, shared = counting.result()
+    shapes = shapes.with_columns(mentions=mentions, passages=passages).cast(pl.Float32)
     table = pl.concat(
         [
             finds,
@@ -56,7 +60,7 @@ def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
             shapes[ends[:, 1]].select(pl.all().name.prefix("right_")),
         ],
         how="horizontal",
-    ).with_columns(shared=shared, both_initials=_initials(finds), **{f"both_{n}": overlap[n] for n in _OVERLAP})
+    ).with_columns(shared=shared, both_initials=_initials(finds, shelf), **overlap)
     return table.select(
         pl.col(CATEGORIES).to_physical(),
         "place",
@@ -77,24 +81,27 @@ def describe(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     ).cast(pl.Float32)
 
 
+def _spelling(terms: pl.DataFrame, ends: np.ndarray) -> tuple[Columns, Columns]:
+    spellings = Spellings(terms["term"])
+    overlap = spellings.overlap(ends[:, 0], ends[:, 1])
+    return spellings.shapes, {f"both_{name}": overlap[name] for name in _OVERLAP}
+
+
 def _by_language(value: Callable[[Language], str | bool]) -> pl.Expr:
     values = {code: value(language) for code, language in LANGUAGES.items()}
     return pl.col("language").replace_strict(values, default=values[ENGLISH.code])
 
 
-def _shapes(terms: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+def _shapes(terms: pl.DataFrame, corpus: Corpus, shelf: Shelf | None) -> pl.DataFrame:
     term = pl.col("term")
     han = terms["term"].str.contains(f"[{HAN}]").arg_true()
     segmented = pl.Series(["\t".join(CHINESE.tokens(one)) for one in terms["term"].gather(han)], dtype=pl.String)
     tokens = terms["term"].str.replace_all(" ", "\t", literal=True).scatter(han, segmented).str.split("\t")
     words = terms.with_columns(word=tokens).explode("word")
-    distinct = words.select("word", "language").unique()
-    traits = pl.DataFrame(
-        [_traits(*row) for row in distinct.iter_rows()], dict.fromkeys(_WORD_TRAITS, pl.Int32), orient="row"
-    )
+    traits = map_rows(_traits, words.select("word", "language"), dict.fromkeys(_WORD_TRAITS, pl.Int32), shelf)
     first, last, content = pl.col("speech").first(), pl.col("speech").last(), pl.col("function") == 0
     by_word = (
-        words.join(distinct.hstack(traits), on=["word", "language"], maintain_order="left")
+        words.hstack(traits)
         .group_by("index", maintain_order=True)
         .agg(
             pl.col("proper", "native", "english").filter(content).mean(),
@@ -147,12 +154,15 @@ def _traits(word: str, code: str) -> tuple[int, ...]:
     )
 
 
-def _initials(finds: pl.DataFrame) -> pl.Series:
-    def fit(left: str, right: str, found: float) -> float:
-        short, long = sorted((left, right), key=len)
-        return found if not math.isnan(found) else abbreviation_fit(short, long) if looks_short(short) else 0.0
+def _initials(finds: pl.DataFrame, shelf: Shelf | None) -> pl.Series:
+    unfitted = finds["fit"].is_nan().arg_true()
+    fits = map_rows(_fit, finds.select("left", "right")[unfitted], {"fit": pl.Float32}, shelf)
+    return finds["fit"].clone().scatter(unfitted, fits["fit"])
 
-    return pl.Series([fit(*row) for row in finds.select("left", "right", "fit").iter_rows()], dtype=pl.Float32)
+
+def _fit(left: str, right: str) -> tuple[float]:
+    short, long = sorted((left, right), key=len)
+    return (abbreviation_fit(short, long) if looks_short(short) else 0.0,)
 
 
 def _surroundings() -> dict[str, pl.Expr]:

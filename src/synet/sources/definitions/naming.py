@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from synet.core.shelf import Shelf, map_rows
 from synet.corpus import Corpus
 from synet.sources.definitions.finds import MENTION
 from synet.text.languages import Language, get_language
@@ -13,7 +14,7 @@ _SHORT_PLURAL = re.compile(r"\w*[A-Z]\w*[A-Z\d]s")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 
 
-def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+def name_terms(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
     """The finds with columns `left` and `right`: their head and alias as terms."""
     inside = corpus.words.filter(pl.col("word").str.contains(r"^ \p{L}"))
     seen = dict(zip(inside["word"].str.slice(1), inside["count"], strict=True))
@@ -30,19 +31,22 @@ def name_terms(finds: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     # A head whose aliases are all names is a name too.
     is_name = pl.col("alias").str.contains(r"^\p{Lu}\p{Ll}{2}").all().over("sentence", "head")
     article = pl.col("text").str.head(pl.col("head_start")).str.extract(r"(\w+) \W?$").fill_null("")
-    rows = []
-    for head, alias, at_start, before, title, code in finds.select(
-        "head", "alias", (opens & ~is_name).alias("opens"), article, "title", "language"
-    ).iter_rows():
-        language = get_language(code)
-        left = language.citation_form(lower_first(head, language) if at_start else head, before, title)
-        # Two plurals in lower case are common nouns, and so is a name whose abbreviation has a plural.
-        common = (left + alias).islower() or any(map(_SHORT_PLURAL.fullmatch, (left, alias)))
-        singular = (language.singular(left), language.singular(alias)) if common else (None,)
-        rows.append(singular if all(singular) else (left, alias))
-    named = finds.hstack(pl.DataFrame(rows, schema={"left": pl.String, "right": pl.String}, orient="row"))
+    rows = finds.select("head", "alias", article, "title", "language")
+    at_start = finds.select(opens & ~is_name).to_series().arg_true()
+    lowered = [lower_first(head, get_language(code)) for head, code in rows[at_start, ["head", "language"]].iter_rows()]
+    rows = rows.with_columns(finds["head"].clone().scatter(at_start, pl.Series(lowered, dtype=pl.String)))
+    named = finds.hstack(map_rows(_cite, rows, {"left": pl.String, "right": pl.String}, shelf))
     named = _one_form_for_phrases(named).unique([*MENTION, "left", "right"], keep="first", maintain_order=True)
     return named.filter(pl.col("left") != pl.col("right"))
+
+
+def _cite(head: str, alias: str, before: str, title: str, code: str) -> tuple[str | None, ...]:
+    language = get_language(code)
+    left = language.citation_form(head, before, title)
+    # Two plurals in lower case are common nouns, and so is a name whose abbreviation has a plural.
+    common = (left + alias).islower() or any(map(_SHORT_PLURAL.fullmatch, (left, alias)))
+    singular = (language.singular(left), language.singular(alias)) if common else (None,)
+    return singular if all(singular) else (left, alias)
 
 
 def _one_form_for_phrases(finds: pl.DataFrame) -> pl.DataFrame:

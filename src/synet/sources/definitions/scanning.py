@@ -1,12 +1,12 @@
 """Run every pattern over a corpus."""
 
-import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from synet.core.memory import collecting_seldom
 from synet.core.progress import bar
 from synet.core.shelf import Shelf
 from synet.core.workers import run_jobs
@@ -34,8 +34,8 @@ def find_patterns(corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
     """Every reading of every cue, as a table with `finds.SCHEMA`. The documents on the `shelf` are not read again."""
     documents = pl.DataFrame({"document": corpus.fingerprints, "first": corpus.first_sentences[:-1]})
     # A document that has no finds has one row of nulls.
-    kept = shelf and shelf.get(_SHELVED)
-    blocks = [pl.read_parquet(kept).join(documents, on="document", how="semi")] if kept else []
+    kept = shelf.get(_SHELVED) if shelf else None
+    blocks = [] if kept is None else [kept.join(documents, on="document", how="semi")]
     is_unread = documents["document"].is_first_distinct()
     is_unread &= ~documents["document"].is_in(blocks[0]["document"].implode()) if blocks else True
     unread = np.flatnonzero(is_unread.to_numpy()[corpus.sentence_documents])
@@ -48,8 +48,7 @@ def find_patterns(corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
     empty = pl.DataFrame(schema=SCHEMA)
     finds = pl.concat([empty, *blocks, documents.filter(is_unread).select("document")], how="diagonal")
     if shelf:
-        finds.write_parquet(buffer := io.BytesIO(), compression="lz4", statistics=False)
-        shelf.put(_SHELVED, buffer.getvalue())
+        shelf.put(_SHELVED, finds)
     return (
         finds.drop_nulls("head")
         .join(documents.unique("document", keep="first"), on="document", maintain_order="left")
@@ -75,6 +74,7 @@ def read_titles(corpus: Corpus, documents: np.ndarray) -> pl.Series:
     return corpus.sentences(openings).str.extract(_TITLE).scatter(np.flatnonzero(~is_line), None)
 
 
+@collecting_seldom()
 def scan(corpus: Corpus, numbers: np.ndarray) -> pl.DataFrame:
     """The finds in one job's sentences. The readings of one cue are in order of length."""
     start = numbers[0]
@@ -120,8 +120,8 @@ def _triggered(table: pl.DataFrame) -> pl.DataFrame:
     """The sentences, with the language that each is read in, and whether each of `_FINDERS` may find something."""
     text, title, language = pl.col("text"), pl.col("title"), pl.col("language")
 
-    def matches(triggers: Iterable[str]) -> pl.Expr:
-        return pl.any_horizontal(False, *map(text.str.contains, triggers))
+    def matches(triggers: Iterable[str], within: pl.Expr = text) -> pl.Expr:
+        return pl.any_horizontal(False, *map(within.str.contains, triggers))
 
     table = table.with_columns(
         known=language.is_in(list(LANGUAGES)),
@@ -137,7 +137,8 @@ def _triggered(table: pl.DataFrame) -> pl.DataFrame:
     fuller = (pl.col("depth") == 1) & title.str.contains(" ").fill_null(False)
     is_early = clips.cum_sum().over("document", pl.col("depth") // _PART) <= _CLIPPED_IN_A_DOCUMENT
     # A repeat such as 也稱為「…」 says something new under each headword.
-    in_chinese = matches(CHINESE.grammar.triggers) | (pl.col("is_new") & matches(chinese.TRIGGERS))
+    han = pl.when("han").then(text).otherwise(pl.lit(""))
+    in_chinese = matches(CHINESE.grammar.triggers, han) | (pl.col("is_new") & matches(chinese.TRIGGERS, han))
     return table.with_columns(
         abbreviations=pl.col("is_new") & matches(abbreviations.TRIGGERS),
         cues=spaced & pl.any_horizontal(cues),

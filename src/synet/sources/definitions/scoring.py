@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from synet.core.shelf import Shelf
+from synet.core.shelf import Shelf, map_rows
 from synet.corpus import Corpus
 from synet.encoder import Encoder
 from synet.models import Trees, shipped
@@ -28,7 +28,7 @@ _SURE, _OUTRUN = 0.94, 0.4
 """The encoder is spared the finds that are sure, and the readings that are this far behind their cue's best."""
 _UNLIKELY, _MOST_UNLIKELY = 0.4, 4000
 """The encoder lifts under one in a hundred of the finds below this to acceptance."""
-_SHOWN = ("left", "right", "text", "cue", "family", "link", "language", "probability", "doubt", "frequency")
+_SHOWN = ("left", "right", "text", "cue", "family", "link", "kind", "probability", "doubt", "frequency")
 _SHOWN += ("head_start", "head_end", "alias_start", "alias_end")  # type: ignore[assignment]
 _WITHOUT_WORDS = {
     "apposed": "in apposition",
@@ -39,12 +39,13 @@ _WITHOUT_WORDS = {
 
 def find_definitions(corpus: Corpus, encoder: Encoder | None, shelf: Shelf | None = None) -> list[Pair]:
     """The pairs that a corpus states, likeliest first. `encoder` reads English, and is used for English text alone."""
-    finds = name_terms(find_patterns(corpus, shelf), corpus)
+    finds = name_terms(find_patterns(corpus, shelf), corpus, shelf)
     if finds.is_empty():
         return []
     model = shipped(MODEL)
     encoder = encoder if encoder and model.manifest.fits(encoder.probe) else None
-    return choose_pairs(score_finds(finds, describe(finds, corpus), model.trees, encoder), corpus)
+    finds = score_finds(finds, describe(finds, corpus, shelf), model.trees, encoder)
+    return choose_pairs(finds, corpus, shelf)
 
 
 def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encoder: Encoder | None) -> pl.DataFrame:
@@ -77,13 +78,14 @@ def _named(features: pl.DataFrame, finds: pl.DataFrame) -> pl.DataFrame:
     return features.with_columns(finds.select(FIND_COLUMNS))
 
 
-def choose_pairs(scored: pl.DataFrame, corpus: Corpus) -> list[Pair]:
+def choose_pairs(scored: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) -> list[Pair]:
     """Keep each cue's best reading, and give each pair the probability of its best sentence."""
     best = (
         scored.filter(pl.col("probability") >= FLOOR)
         .sort("probability", descending=True, maintain_order=True)
         .unique(MENTION, keep="first", maintain_order=True)
     )
+    best = best.hstack(map_rows(_plain_kind, best.select("left", "right", "language"), {"kind": pl.String}, shelf))
     groups: dict[frozenset[str], list[dict[str, Any]]] = {}
     for find in best.select(*_SHOWN, document=corpus.places(best["sentence"])).iter_rows(named=True):
         groups.setdefault(frozenset((find["left"], find["right"])), []).append(find)
@@ -124,10 +126,14 @@ def _pair(finds: list[dict[str, Any]]) -> Pair:
     )
 
 
+def _plain_kind(left: str, right: str, language: str) -> tuple[Kind]:
+    return (kind_of(left, right, language),)
+
+
 def _kind(finds: list[dict[str, Any]]) -> Kind:
     """What the terms show, unless the text says more."""
-    first, families = finds[0], {find["family"] for find in finds}
-    kind = kind_of(first["left"], first["right"], first["language"])
+    kind: Kind = finds[0]["kind"]
+    families = {find["family"] for find in finds}
     if kind != "variant" and families & {"initials", "expanded"}:
         return "abbreviation"
     return "translation" if kind in ("synonym", "spelling") and "translated" in families else kind

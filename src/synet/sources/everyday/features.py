@@ -16,6 +16,7 @@ from synet.text.abbreviation import abbreviation_fit
 from synet.text.kinds import kind_of
 from synet.text.speech import UNKNOWN
 from synet.vectors.ranker import RELATIONS, relation_head
+from synet.vectors.space import unit_rows
 
 _NEIGHBOURS = 20
 _SLOTS = 300
@@ -126,7 +127,8 @@ def _vectors(proposals: Sequence[Proposal], ground: Ground) -> dict[str, np.ndar
     columns[1:3, placed] = np.log1p(np.sort(ranks, axis=0))
     columns[3, placed] = (ids[first, :_NEIGHBOURS, None] == ids[second, None, :_NEIGHBOURS]).sum(axis=(1, 2))
     usual = (scores[first, :_NEIGHBOURS].mean(axis=1) + scores[second, :_NEIGHBOURS].mean(axis=1)) / 2
-    columns[4, placed] = np.vecdot(space.vectors.unit[first], space.vectors.unit[second]) - usual
+    columns[4, placed] = np.vecdot(*(unit_rows(space.vectors.matrix[side]) for side in (first, second))) - usual
     if space.ranking is not None:
+        ground.material.corpus.release()
         columns[0, placed] = space.ranking.score([(proposals[at].left, proposals[at].right) for at in placed])
     return dict(zip(names, columns, strict=True))

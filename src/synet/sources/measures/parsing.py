@@ -18,10 +18,7 @@ _SIDE = re.compile(rf"({_NUMBER})(?:[ -]?({_UNIT}){_ENDS}(?:(?<=[a-z])\.)?)?", r
 _TIMES = re.compile(
     r" ?(?:(?:[whdlt]|wide|high|deep|long|thick|tall|dia|o\.?d|i\.?d)\.? ?)?(?:[x×*]|by) ?(?=\.?\d)", re.I
 )
-# It opens with a class of characters, which `re` finds far sooner than anything else.
-_START = re.compile(
-    r"[.\d](?<![\w/#$].)(?<!\d[.,].)(?<![^\W\d_]-.)(?:(?<=\.)\d|(?<=\d)(?!(?:(?<=1)9|(?<=2)0)\d\d in ))"
-)
+_START = re.compile(r"(?=[.\d])(?!(?:19|20)\d\d in )(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
 _PIECE = re.compile(r"(?=.*\d)([\d.,x ]|in|ft)+")
 # `6-in-1` has no inches.
 _GOES_ON = re.compile(r"\w|[/.,]\d|(?i:(?<=in)[- ](?:1|one)(?![\w/.-]))")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ENCODED_SENTENCES = 6
 """Of each bag, the encoder reads this many. More are no more accurate; the words of all of them are still read."""
-_CHUNK = 4096
+_CHUNK = 2048
 
 
 def describe(triples: Sequence[Triple], encoder: "Encoder | None") -> Columns:
