@@ -36,6 +36,12 @@ def test_a_count_of_results_is_no_count_of_searches(tmp_path, content):
     assert read(tmp_path, content).counts == {"lamp": 2, "rug": 1}
 
 
+@pytest.mark.parametrize("name", ["log.txt", "log.csv", "log.tsv"])
+def test_under_a_header_of_one_column_a_comma_is_part_of_a_query(tmp_path, name):
+    (tmp_path / name).write_text("query\nlamp\nrug, red\nlamp\n")
+    assert QueryLog.read(tmp_path / name).counts == {"lamp": 2, "rug, red": 1}
+
+
 def test_personal_queries_are_dropped_and_products_kept():
     personal = ["jo.bloggs@example.com", "+44 20 7946 0958", "(555) 010-4477", "order #88213", "12 Acacia Avenue"]
     personal += ["4111 1111 1111 1111", "where is 112-8846521-0098231", "Lindenstraße 14", "740 evergreen terrace"]

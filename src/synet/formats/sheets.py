@@ -68,11 +68,11 @@ def _as_text(value: Any) -> str:
     return "" if value is None else str(value).strip()
 
 
-def split_rows(text: str, source: str) -> list[Row]:
-    """The rows of delimited text."""
+def split_rows(text: str, source: str, separator: str | None = None) -> list[Row]:
+    """The rows of delimited text. The separator is found out, unless it is given."""
     if declared := re.match(r'"?sep=(.)"?\n', text):
         separator, text = declared[1], text[declared.end() - 1 :]
-    else:
+    elif separator is None:
         separator = _separator(text[:50_000], "\t" if suffix(source) in (".tsv", ".tab") else ",")
     try:
         return list(_rows(text, separator, csv.QUOTE_MINIMAL, source))

@@ -36,6 +36,7 @@ _ROLES = {
     "time": (r"(\w+ ?)?time ?(stamp)?|ts|date|created at|searched at",),
     "action": (r"action( ?name)?|event( ?(name|type))?|type",),
 }
+_LONE_HEADER = re.compile(r"(?i)(search )?(quer(y|ies)|terms?)")
 _NESTED = ("_source", "event_attributes", "object")
 _WORD_BREAK = re.compile(r"[\s_.@-]+|(?<=[a-z])(?=[A-Z])")
 
@@ -46,9 +47,7 @@ def read_records(source: Any, guess: Guess, encoding: str | None = None) -> Iter
     widest = max((sum(map(bool, row.cells)) for row in rows[:20]), default=0)
     for place, row in enumerate(rows[:12]):
         columns = _columns(row.cells)
-        lone = len(row.cells) == 1 and (
-            place > 0 or not re.fullmatch(r"(?i)(search )?(quer(y|ies)|terms?)", row.cells[0])
-        )
+        lone = len(row.cells) == 1 and (place > 0 or not _LONE_HEADER.fullmatch(row.cells[0]))
         is_whole = sum(map(bool, row.cells)) >= widest and not any(map(str.isdigit, row.cells))
         if ("query" in columns or "document" in columns) and is_whole and not lone:
             del rows[: place + 1]
@@ -99,8 +98,11 @@ def _rows(source: Any, encoding: str | None) -> list[Row]:
     if re.match(r'\s*(\{\s*"|\[\s*[{"\[])', text):
         return _item_rows(_items_in(parse_json(text, reading)))
     tabular = sum(bool(re.search(r"\t|[,;]\s*\d+$|^[\d/:. TZ-]{8,}[,;]", line)) for line in sample) >= 0.6 * len(sample)
-    if tabular or suffix(source) in (".csv", ".tsv") or (sample and len(_columns(re.split("[,;]", sample[0]))) > 1):
-        return split_rows(text, str(source))
+    has_header = [len(_columns(re.split("[,;]", line))) > 1 for line in sample[:3]]
+    if tabular or suffix(source) in (".csv", ".tsv") or any(has_header[:1]):
+        # Under a header of one column, a comma is part of a query.
+        is_list = not (tabular or any(has_header)) and any(map(_LONE_HEADER.fullmatch, sample[:1]))
+        return split_rows(text, str(source), "\t" if is_list else None)
     plain = [Row(number, [line]) for number, line in lines]
     # The output of `sort | uniq -c`, and TREC's `query 0 document grade`.
     for pattern in map(re.compile, (r" +(\d+) (.*)", r"(\S+) +(Q?0) +(\S+) +(-?\d+) *")):
