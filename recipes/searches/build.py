@@ -14,7 +14,7 @@ from synet.search import QueryLog
 from synet.search.trials import Searches
 from synet.sources.choosing import Proposal
 from synet.sources.compounds import propose_compounds
-from synet.sources.everyday.features import describe
+from synet.sources.everyday.features import add_usage, describe
 from synet.sources.everyday.proposing import Ground
 from synet.sources.misspellings import propose_for_phrases, propose_for_words
 from synet.sources.protocol import Space
@@ -107,7 +107,7 @@ def everyday_proposals(name: str, finder: Finder) -> list[Proposal]:
     pairs = sorted(tuple(sorted(pair)) for corpus, pair in read_labels("everyday") if corpus == name)
     mentions = ground.mentions(term for pair in pairs for term in pair)
     used = [pair for pair in pairs if all(mentions[term] or ground.is_typed(term) for term in pair)]
-    return describe(dict.fromkeys(used, "candidates"), ground)
+    return add_usage(describe(dict.fromkeys(used, "candidates"), ground), ground)
 
 
 def build_everyday(proposals: dict[str, list[Proposal]]) -> dict[str, float]:

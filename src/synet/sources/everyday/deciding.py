@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 
 from synet.records import THRESHOLD, Pair
 from synet.search.trials import Searches
 from synet.sources.choosing import FLOOR, Proposal, both_ways, choose, doubted, probabilities
-from synet.sources.everyday.features import describe
+from synet.sources.everyday.features import add_usage, describe
 from synet.sources.everyday.proposing import Ground, propose_pairs
 from synet.sources.protocol import Material
 from synet.sources.supporting import with_support
 
 _SURE = 0.85
 """What a pair needs in a corpus of long documents without a log, where it cannot be tried."""
+_HOPELESS = 0.04
+"""Searches hardly ever lift a pair from below this to a suggestion, and half of all pairs are spared their features."""
 _MAIN_SENSE = 0.35
 """A term that has the pair's sense less often than this brings in documents about other things."""
 
 
 def find_everyday(material: Material) -> list[Pair]:
     ground = Ground.of(material)
-    proposals = describe(propose_pairs(ground), ground)
+    proposals = add_usage(_hopeful(describe(propose_pairs(ground), ground), ground), ground)
     chances = probabilities(proposals, "everyday")
     if (behaviour := ground.behaviour) is not None:
         chances = [behaviour.revise(p, one.left, one.right) for one, p in zip(proposals, chances, strict=True)]
@@ -32,6 +35,21 @@ def find_everyday(material: Material) -> list[Pair]:
     ]
     searches = ground.searches
     return with_support(both_ways(pairs) if searches is None else choose(pairs, searches), material.corpus, 2)
+
+
+def _hopeful(proposals: list[Proposal], ground: Ground) -> list[Proposal]:
+    def chance(one: Proposal, probability: float) -> float:
+        if one.origin == "candidates" or ground.behaviour is None:
+            return max(probability, one.origin == "candidates")
+        return max(ground.behaviour.revise(probability, *way) for way in permutations((one.left, one.right)))
+
+    if ground.searches is None or not ground.can_judge:
+        return proposals
+    return [
+        one
+        for one, p in zip(proposals, probabilities(proposals, "everyday"), strict=True)
+        if chance(one, p) >= _HOPELESS
+    ]
 
 
 def _directions(proposal: Proposal, probability: float, ground: Ground) -> Iterator[Pair]:

@@ -24,31 +24,43 @@ _SLOTS = 300
 
 
 def describe(pairs: Mapping[tuple[str, str], Origin], ground: Ground) -> list[Proposal]:
-    """A proposal for each pair. Its left is the term that people type, or else the rarer."""
-    mentions, searches = ground.mentions(term for pair in pairs for term in pair), ground.searches
-    slots = lru_cache(_SLOTS)(lambda term: Slots(searches, searches.key(term))) if searches else None
-
-    def need(left: str, right: str) -> tuple[float, int]:
-        gains = slots(left).gains(searches.key(right)) * len(slots(left).uses) if slots and searches else 0
-        return gains, mentions[right]
-
-    proposals = []
+    """A proposal for each pair, with the features that need no searches. Its left is the rarer term."""
+    mentions, proposals = ground.mentions(term for pair in pairs for term in pair), []
     for pair, origin in pairs.items():
-        left, right = max(pair, pair[::-1], key=lambda way: need(*way))
-        features = ground.listing.features(left, right)
-        if not (features["listed"] or features["respelled"]):
-            features = ground.listing.features(ground.lemma(left), ground.lemma(right))
-        features |= _spelling(left, right, ground)
-        counts = sorted(math.log1p(mentions[term]) for term in pair)
+        left, right = sorted(pair, key=mentions.__getitem__)
+        features = _listed(left, right, ground) | _spelling(left, right, ground)
+        counts = [math.log1p(mentions[term]) for term in (left, right)]
         features |= {"least_mentions": counts[0], "mention_ratio": counts[1] - counts[0]}
-        if searches and slots:
-            features |= _usage(left, right, slots(left), searches, ground)
         kind = "spelling" if features["respelled"] else kind_of(left, right, ground.language.code)
         proposals.append(Proposal(left, right, kind, origin, REASONS[origin], features))
     for name, column in (_meanings(proposals, ground) | _vectors(proposals, ground) if proposals else {}).items():
         for proposal, value in zip(proposals, column.tolist(), strict=True):
             proposal.features[name] = value
     return proposals
+
+
+def add_usage(proposals: list[Proposal], ground: Ground) -> list[Proposal]:
+    """Add the costly features, which come from the searches. The left becomes the term that people need help with."""
+    if (searches := ground.searches) is None:
+        return proposals
+    slots = lru_cache(_SLOTS)(lambda term: Slots(searches, searches.key(term)))
+
+    def need(left: str, right: str) -> float:
+        return slots(left).gains(searches.key(right)) * len(slots(left).uses)
+
+    for one in proposals:
+        if need(one.right, one.left) > need(one.left, one.right):
+            one.left, one.right = one.right, one.left
+            one.features |= _listed(one.left, one.right, ground)
+        one.features |= _usage(one.left, one.right, slots(one.left), searches)
+    return proposals
+
+
+def _listed(left: str, right: str, ground: Ground) -> dict[str, float]:
+    features = ground.listing.features(left, right)
+    if features["listed"] or features["respelled"]:
+        return features
+    return ground.listing.features(ground.lemma(left), ground.lemma(right))
 
 
 def _spelling(left: str, right: str, ground: Ground) -> dict[str, float]:
@@ -69,7 +81,7 @@ def _spelling(left: str, right: str, ground: Ground) -> dict[str, float]:
     }
 
 
-def _usage(left: str, right: str, slots: Slots, searches: Searches, ground: Ground) -> dict[str, float]:
+def _usage(left: str, right: str, slots: Slots, searches: Searches) -> dict[str, float]:
     index, keys = searches.index, (searches.key(left), searches.key(right))
     both = (index.holding(keys[0]) & index.holding(keys[1])).bit_count()
     beside = index.mentions(keys[0] + keys[1]) + index.mentions(keys[1] + keys[0])
