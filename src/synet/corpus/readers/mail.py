@@ -5,7 +5,9 @@ import email.policy
 import io
 import re
 from collections.abc import Iterator
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage, MIMEPart
+from functools import lru_cache
 from pathlib import Path
 
 from synet.core.errors import InputError
@@ -21,6 +23,16 @@ from synet.corpus.readers.reading import Reading
 _ENVELOPE = re.compile(rb"From \S*.* \d+:\d\d")
 _QUOTING = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _REPLY = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|rv): *)+", re.IGNORECASE)
+
+
+class _Headers(HeaderRegistry):
+    """The standard library makes a class and parses a header anew at each look at it: most of a message's time."""
+
+    __getitem__ = lru_cache(64)(HeaderRegistry.__getitem__)  # type: ignore[assignment]
+    __call__ = lru_cache(64)(HeaderRegistry.__call__)  # type: ignore[assignment]
+
+
+_POLICY = email.policy.default.clone(header_factory=_Headers())
 
 
 def read_message(name: str, path: Path, reading: Reading) -> Iterator[Document | Member]:
@@ -51,7 +63,7 @@ def _messages(path: Path) -> Iterator[bytes]:
 def _read(name: str, content: bytes, reading: Reading) -> Iterator[Document | Member]:
     check_size(name, len(content))
     try:
-        message = email.message_from_bytes(content, EmailMessage, policy=email.policy.default)
+        message = email.message_from_bytes(content, EmailMessage, policy=_POLICY)
         subject, body = _REPLY.sub("", str(message["subject"] or "")), message.get_body(("plain", "html"))
         text = _body_text(name, body, reading) if body is not None else ""
         attachments = list(_attachments(name, message, body))
