@@ -121,10 +121,14 @@ def _noise_table(counts: np.ndarray) -> np.ndarray:
 
 @kernel
 def _targets(words: np.ndarray, noise: np.ndarray, slot: int) -> np.ndarray:
-    """For each word a row: itself, and then its negatives, which are read from `slot` on."""
+    """For each word a row: itself, and then its negatives, which are read from `slot` on.
+
+    Two words in a row have the same negatives, since fetching those is a fair part of the work.
+    """
     targets = np.empty((len(words), _TARGETS), np.int32)
     for position, word in enumerate(words):
-        slot = slot + NEGATIVES if slot + 2 * NEGATIVES <= len(noise) else 0
+        if position % 2 == 0:
+            slot = slot + NEGATIVES if slot + 2 * NEGATIVES <= len(noise) else 0
         targets[position, 0] = word
         for k in range(NEGATIVES):
             targets[position, 1 + k] = noise[slot + k]

@@ -28,8 +28,8 @@ _REPLY = re.compile(r"^(?:(?:re|fwd?|aw|wg|tr|rv): *)+", re.IGNORECASE)
 class _Headers(HeaderRegistry):
     """The standard library makes a class and parses a header anew at each look at it: most of a message's time."""
 
-    __getitem__ = lru_cache(64)(HeaderRegistry.__getitem__)  # type: ignore[assignment]
-    __call__ = lru_cache(64)(HeaderRegistry.__call__)  # type: ignore[assignment]
+    __getitem__ = lru_cache(64)(HeaderRegistry.__getitem__)
+    __call__ = lru_cache(64)(HeaderRegistry.__call__)
 
 
 _POLICY = email.policy.default.clone(header_factory=_Headers())

@@ -78,7 +78,11 @@ class Ground:
 
 def propose_pairs(ground: Ground) -> dict[tuple[str, str], Origin]:
     """Each pair once, under the first origin that has it. The documents have one of its terms at least."""
-    words = {*ground.material.corpus.keys, *(ground.searches.stock.typed if ground.searches else ())}
+    keys = ground.material.corpus.keys
+    words = {
+        *keys.filter(keys.is_in(ground.listing.openers())),
+        *(ground.searches.stock.typed if ground.searches else ()),
+    }
     listed = dict.fromkeys(ground.listing.pairs(words))
     mentions = ground.mentions(chain.from_iterable([*listed, *ground.material.candidates]))
     least = _USUAL + len(ground.material.corpus.tokens) // _TOKENS_A_MENTION
@@ -99,8 +103,8 @@ def propose_pairs(ground: Ground) -> dict[tuple[str, str], Origin]:
     pairs: dict[tuple[str, str], Origin] = {}
     for origin, offered in offers.items():
         for pair in offered:
-            if len(keys := frozenset(map(same, pair))) == 2 and keys not in seen and _may_pair(*pair, ground):
-                seen.add(keys)
+            if len(both := frozenset(map(same, pair))) == 2 and both not in seen and _may_pair(*pair, ground):
+                seen.add(both)
                 pairs[pair] = origin
     return pairs
 

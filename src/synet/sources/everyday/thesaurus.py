@@ -38,6 +38,11 @@ class Listing:
             for member in group.members:
                 self._senses[member.term][number] = member
 
+    def openers(self) -> list[str]:
+        """The words that `pairs` asks about."""
+        starts = {one.start for group in self._groups for one in group.members}
+        return [*starts, *(f"{start}s" for start in starts)]
+
     def pairs(self, words: Container[str]) -> Iterator[tuple[str, str]]:
         """The pairs of terms that begin with one of these words, or with its singular."""
         for group in self._groups:
