@@ -129,3 +129,16 @@ def test_under_a_limit_the_preview_keeps_the_rules_that_the_export_keeps(shop, t
     typed = {rule.inputs[0] for rule in shop.thesaurus().rules}
     assert len(exported) == 5 < len(typed)
     assert {term for term in typed if synet.preview(shop, term, "elasticsearch", max_rules=5).finds} == exported
+
+
+@pytest.mark.parametrize("query", ["night stand lamp", "lamp night stand"])
+def test_a_mined_phrase_waits_if_it_would_hide_a_known_one_in_a_logged_search(examples, tmp_path, query):
+    (tmp_path / "log.csv").write_text((examples / "shop" / "searches.csv").read_text() + f"{query},1\n")
+    inputs = {"queries": tmp_path / "log.csv", "known": [("stand lamp", "floor lamp")]}
+    project = synet.mine(examples / "shop" / "catalogue.jsonl", tmp_path / "project", **inputs)
+    (pair,) = [one for one in project.pairs(kind="compound") if one.left == "night stand"]
+    if "stand lamp" in query:
+        assert "floor lamp" in project.preview(query).finds
+        assert pair.status == "suggested" and "hide your rule for 'stand lamp'" in pair.evidence[0].reason
+    else:
+        assert pair.status == "accepted"

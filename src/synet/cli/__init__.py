@@ -1,5 +1,6 @@
 """The `synet` command. Each module here holds a few commands, and each command is a thin call into the library."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -59,3 +60,5 @@ def main() -> None:
     except (SynetError, OSError) as error:
         print(f"synet: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would search all that is left for cycles on its way out

@@ -30,6 +30,7 @@ from synet.sources.choosing import FLOOR
 from synet.sources.guarding import find_guarded
 from synet.sources.known import adopt_spellings, known_pairs
 from synet.sources.supporting import with_support
+from synet.sources.yielding import yield_to_known
 from synet.store import last_summary, save_run, set_threshold
 from synet.text.languages import language_by_script
 from synet.text.private import private_part, private_shape, unbroken
@@ -82,6 +83,8 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
 
         found = finder.find(sources, rehearse if settings.model is None else None)
         found = _screened(adopt_spellings(found, terms), blocked, settings.leave_out)
+        if log and (searches := finder.searches):
+            found = yield_to_known(found, known, searches)
 
     guarded: set[str] = set()
     with stages.timed("sets", "Separating senses"):

@@ -34,6 +34,7 @@ _SHAPES = {
 _PRIVATE = {what: re.compile(shape) for what, shape in _SHAPES.items()}
 _RUNS_ON = re.compile(r"[\w@./:+=-]*\w", re.ASCII)
 _SECRET = re.compile(r"(?i)(pass(word|phrase|code|wort)|kennwort|mot de passe|contraseña|密码|密碼)s?$")
+_LONGEST_SECRET = len("mot de passes\n")
 _GUARDED = re.compile(r"(?i)\b(key|token|secret|credential|login|pin|server|host|hostname|account|badge|username)s?$")
 
 
@@ -44,12 +45,14 @@ def looks_personal(query: str) -> bool:
 
 def private_shape(text: str) -> str | None:
     """What a text seems to be by its shape, if that is nothing to publish."""
-    is_plain = text.replace(" ", "").isalpha()
+    is_plain = text.replace(" ", "").replace("-", "").replace("'", "").isalpha()
     return None if is_plain else next((what for what, shape in _PRIVATE.items() if shape.search(text)), None)
 
 
 def unbroken(text: str, start: int, end: int) -> str:
     """A stretch of text, with the rest of any address or key that it starts or ends within."""
+    if text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ", ",", ")"):
+        return text[start:end]
     before, after = _RUNS_ON.match(text[max(start - 80, 0) : start][::-1]), _RUNS_ON.match(text, end)
     return text[start - len(before[0]) if before else start : after.end() if after else end]
 
@@ -59,8 +62,8 @@ def private_part(first: str, second: str) -> str | None:
     for term, other in ((first, second), (second, first)):
         if what := private_shape(term):
             return what
-        is_code = " " not in term and re.search(r"[\d_!@$%]", term)
-        names_secret = _SECRET.search(other) or (is_code and _GUARDED.search(other))
+        is_code = " " not in term and not term.isalpha() and re.search(r"[\d_!@$%]", term)
+        names_secret = _SECRET.search(other[-_LONGEST_SECRET:]) or (is_code and _GUARDED.search(other))
         if names_secret and not _SECRET.search(term) and abbreviation_fit(term, other) < 0.5:
             return "a secret or a host name"
     return None

@@ -23,11 +23,16 @@ def is_no_pair() -> pl.Expr:
     """Finds that are dropped."""
     # "Or" sets a word's opposite beside it as readily as its other name.
     opposed = _MAY_OPPOSE & (pl.col("antonym").fill_nan(0) > 0.25)
+    return opposed | _refers_back() | is_ruled_out()
+
+
+def is_ruled_out() -> pl.Expr:
+    """Finds that are dropped whatever the encoder says."""
     # A part of a title stands for it only if other documents use it so too.
     unproven = (_FAMILY == "clipped") & (pl.col("shared_passages") < 4)
     # Japanese and Tibetan part the syllables of one name by marks, at which the tokeniser stops.
     is_cut = pl.col("text").str.slice(pl.col("alias_end"), 1).str.contains("[・་]")
-    return opposed | unproven | is_cut | _refers_back() | _is_local_label()
+    return unproven | is_cut | _is_local_label()
 
 
 def doubt() -> pl.Expr:

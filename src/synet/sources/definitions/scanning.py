@@ -132,7 +132,7 @@ def _triggered(table: pl.DataFrame) -> pl.DataFrame:
     present = [get_language(code) for code in table["language"].unique()]
     cues = [(language == one.code) & matches(one.grammar.triggers) for one in present]
     listed = [(language == one.code) & asides.listed_subject(text, one) for one in present]
-    opening = text.str.extract(r"^(?:\w{2,3} )?(\p{Lu}\w{2,})\b")
+    opening = pl.when(title.str.contains(" ", literal=True)).then(text).str.extract(r"^(?:\w{2,3} )?(\p{Lu}\w{2,})")
     clips = (title.str.split(" ").list.contains(opening) & ~text.str.contains(title, literal=True)).fill_null(False)
     fuller = (pl.col("depth") == 1) & title.str.contains(" ").fill_null(False)
     is_early = clips.cum_sum().over("document", pl.col("depth") // _PART) <= _CLIPPED_IN_A_DOCUMENT

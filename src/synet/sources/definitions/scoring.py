@@ -12,7 +12,7 @@ from synet.encoder import Encoder
 from synet.models import Trees, shipped
 from synet.records import THRESHOLD, Kind, Pair, Support
 from synet.sources.choosing import FLOOR
-from synet.sources.definitions.checks import FIND_COLUMNS, doubt, is_no_pair, needs_meanings
+from synet.sources.definitions.checks import FIND_COLUMNS, doubt, is_no_pair, is_ruled_out, needs_meanings
 from synet.sources.definitions.features import describe
 from synet.sources.definitions.finds import MENTION
 from synet.sources.definitions.meanings import add_meanings
@@ -53,7 +53,11 @@ def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encod
     features = add_meanings(features, finds, None)
     probabilities = predict(features, trees)
     if encoder:
-        is_sure = (probabilities >= _SURE) & ~_named(features, finds).select(needs_meanings()).to_series().to_numpy()
+        needs, is_out = (
+            _named(features, finds).select(a=needs_meanings(), b=is_ruled_out().fill_null(False)).to_numpy().T
+        )
+        probabilities[is_out] = 0
+        is_sure = (probabilities >= _SURE) & ~needs
         best = finds.with_columns(best=probabilities).select(pl.col("best").max().over(MENTION)).to_series().to_numpy()
         has_a_chance = probabilities >= np.maximum(_floor(probabilities), best - _OUTRUN)
         # Terms that stand side by side have nothing but their meaning to show.

@@ -53,7 +53,8 @@ def _search_block(
     unit: np.ndarray, centres: np.ndarray, members: list[np.ndarray], top: int, rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     queries, heaps = unit[rows], empty_heaps(len(rows), top)
-    probed = np.argpartition(queries @ centres.T, -_PROBES, axis=1)[:, -_PROBES:].ravel()
+    cosines = (some @ centres.T for some in np.array_split(queries, 8))
+    probed = np.concatenate([np.argpartition(some, -_PROBES, axis=1)[:, -_PROBES:].ravel() for some in cosines])
     visitors = np.split(np.argsort(probed, kind="stable") // _PROBES, np.bincount(probed).cumsum()[:-1])
     worst = np.full(len(rows), -2, np.float32)
     for own, places in zip(members, visitors, strict=False):

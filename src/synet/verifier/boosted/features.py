@@ -1,6 +1,7 @@
 """All that the default verifier knows of a triple."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,12 +35,15 @@ def _describe(triples: list[Triple], encoder: "Encoder | None") -> Columns:
         t if t.left <= t.right else Triple(t.right, t.bridge, t.left, t.right_support, t.left_support)
         for t in map(_in_one_script, triples)
     ]
-    columns = shortcut_columns(triples) | spelling_columns(triples) | wording_columns(triples)
-    if encoder is not None:
+    # This part is Python's work, and goes on while the encoder runs.
+    with ThreadPoolExecutor(1) as thread:
+        plain = thread.submit(lambda: shortcut_columns(triples) | spelling_columns(triples) | wording_columns(triples))
+        if encoder is None:
+            return plain.result()
         terms = term_vectors(triples, encoder)
-        columns |= term_columns(terms) | phrase_columns(phrase_vectors(triples, encoder), terms)
+        columns = term_columns(terms) | phrase_columns(phrase_vectors(triples, encoder), terms)
         columns |= bag_columns(triples, terms, encoder, ENCODED_SENTENCES)
-    return columns
+        return plain.result() | columns
 
 
 def _in_one_script(triple: Triple) -> Triple:
