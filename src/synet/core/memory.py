@@ -20,6 +20,6 @@ def collecting_seldom() -> Iterator[None]:
 
 def return_free_memory() -> None:
     """glibc keeps what earlier stages freed, hundreds of megabytes, unless it is asked to give it back."""
-    gc.collect(1)
+    gc.collect()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -42,7 +42,7 @@ class Material(Protocol):
 
     @property
     def space(self) -> Space | None:
-        """None if the corpus is too small for vectors."""
+        """None if the corpus is too small for vectors. Its files are mapped for as long as it is held."""
 
     @property
     def searches(self) -> "Searches | None":

@@ -33,7 +33,8 @@ def describe(pairs: Mapping[tuple[str, str], Origin], ground: Ground) -> list[Pr
         features |= {"least_mentions": counts[0], "mention_ratio": counts[1] - counts[0]}
         kind = "spelling" if features["respelled"] else kind_of(left, right, ground.language.code)
         proposals.append(Proposal(left, right, kind, origin, REASONS[origin], features))
-    for name, column in (_meanings(proposals, ground) | _vectors(proposals, ground) if proposals else {}).items():
+    columns = _meanings(proposals, ground) | _vectors(proposals, ground) if proposals else {}
+    for name, column in columns.items():
         for proposal, value in zip(proposals, column.tolist(), strict=True):
             proposal.features[name] = value
     return proposals
@@ -124,7 +125,7 @@ def _without(term: str, other: str) -> str:
 
 def _vectors(proposals: Sequence[Proposal], ground: Ground) -> dict[str, np.ndarray]:
     """By the corpus's own vectors, in ranks, which mean the same in a small corpus as in a large one."""
-    if (space := ground.space) is None:
+    if (space := ground.material.space) is None:
         return {}
     names = ("ranked", "best_rank", "worst_rank", "shared_neighbours", "closeness")
     columns = np.full((len(names), len(proposals)), np.nan, np.float32)

@@ -14,7 +14,7 @@ from synet.sources.choosing import speaks
 from synet.sources.everyday.behaviour import Behaviour
 from synet.sources.everyday.thesaurus import Listing, listing_of
 from synet.sources.fitting import Slots
-from synet.sources.protocol import Material, Space
+from synet.sources.protocol import Material
 from synet.text.kinds import differ_in_number
 from synet.text.languages import Language
 from synet.text.words import fold
@@ -42,7 +42,6 @@ class Ground:
     material: Material
     language: Language
     searches: Searches | None
-    space: Space | None
     encoder: Encoder | None
     listing: Listing
 
@@ -50,7 +49,7 @@ class Ground:
     def of(cls, material: Material) -> "Ground":
         language = material.language
         listing = listing_of(language.code if material.uses_thesaurus else None)
-        return cls(material, language, material.searches, material.space, material.encoder(language), listing)
+        return cls(material, language, material.searches, material.encoder(language), listing)
 
     @property
     def can_judge(self) -> bool:
@@ -198,8 +197,8 @@ def _by_short_form(terms: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _from_ranker(ground: Ground) -> Iterator[tuple[str, str]]:
-    if ground.space and ground.space.ranking:
-        for one in ground.space.ranking.suggestions(_MOST_RANKED, _LIKELY):
+    if (space := ground.material.space) and space.ranking:
+        for one in space.ranking.suggestions(_MOST_RANKED, _LIKELY):
             # A catalogue's titles put every word in capitals.
             pair = (one.left, one.right) if ground.searches is None else (fold(one.left), fold(one.right))
             if not one.variant and "".join(pair).replace(" ", "").isalpha() and "".join(pair).islower():
