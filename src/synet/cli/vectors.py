@@ -27,7 +27,7 @@ def embed(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="In word2vec's binary format, or its text format for .txt and .vec.")
     ],
-    epochs: Annotated[int | None, typer.Option(min=1, help="[default: 4, and more for a small corpus]")] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="[default: 5, and more for a small corpus]")] = None,
     dimensions: Annotated[int, typer.Option(min=1)] = 200,
     window: Annotated[int, typer.Option(min=1, help="How many words on each side are a word's context.")] = 5,
     min_count: Annotated[int | None, typer.Option(min=1, help="[default: 10, and less for a small corpus]")] = None,

@@ -18,19 +18,19 @@ if TYPE_CHECKING:
 
 MIN_TOKENS = 2000
 BRISK_RATE, _WORD2VEC_RATE = 0.045, 0.025
-"""The first is for our own choice of epochs, of which it needs fewer. A user's number has word2vec's meaning."""
-_EPOCHS, _MOST_EPOCHS = 4, 25
-_ENOUGH_TOKENS = 9_000_000
-"""With fewer tokens than this in all epochs together, every term's vector still points much the same way."""
+"""The first is for `mine`, whose ranker does as well on fewer epochs at that rate."""
+_EPOCHS = {BRISK_RATE: (4, 25, 9_000_000), _WORD2VEC_RATE: (5, 40, 20_000_000)}
+"""The usual number, the most, and the tokens in all epochs together short of which all vectors point much one way."""
 
 
 class TooLittleText(SynetError):
     """The corpus is too small to learn vectors from."""
 
 
-def count_epochs(tokens: int) -> int:
-    """Four, or more for a corpus of under two million tokens."""
-    return min(max(_EPOCHS, _ENOUGH_TOKENS // max(tokens, 1)), _MOST_EPOCHS)
+def count_epochs(tokens: int, rate: float = BRISK_RATE) -> int:
+    """Four or five, or more for a small corpus."""
+    usual, most, enough = _EPOCHS[rate]
+    return min(max(usual, enough // max(tokens, 1)), most)
 
 
 def train_vectors(
@@ -45,6 +45,7 @@ def train_vectors(
 ) -> Vectors:
     """Train skip-gram vectors for the stream's terms, and keep them in `folder` if one is given.
 
+    A number of `epochs` is taken at word2vec's learning rate. Without one, fewer are taken at a higher rate.
     With `reproducible`, training takes one thread, and a seed gives the same bits each time on one kind of processor.
     """
     from synet.vectors.skipgram import train_skipgram
@@ -113,6 +114,7 @@ def embed(
     with TemporaryDirectory(prefix="synet-", ignore_cleanup_errors=True) as scratch:
         corpus = build_corpus(sources, Path(scratch, "corpus"), columns=columns, language=language, encoding=encoding)
         stream = build_stream(corpus, Path(scratch, "stream"), min_count=min_count, collocations=phrases)
+        epochs = count_epochs(len(stream.ids), _WORD2VEC_RATE) if epochs is None else epochs
         vectors = train_vectors(
             stream, dimensions=dimensions, window=window, epochs=epochs, seed=seed, reproducible=reproducible
         )

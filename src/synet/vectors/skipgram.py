@@ -58,12 +58,14 @@ def train_skipgram(
     rate: float = 0.025,
     sample: float = 1e-3,
     by_position: bool = False,
+    sharing: int = 1,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The input and the output vectors, learned from term ids in which -1 is skipped.
 
     Terms more frequent than `sample` are thinned out as in word2vec. One thread gives the same result every time.
     With `by_position`, a term has an input vector for each place in the window, so that its output vector tells what
     stands just before and after it: terms that can replace each other then come closer than terms of one topic.
+    If several windows in a row are `sharing` their negatives, training is quicker and a little worse.
     """
     random = np.random.default_rng(seed)
     places = 2 * window if by_position else 1
@@ -94,7 +96,7 @@ def train_skipgram(
         draws = np.random.default_rng([seed, step])
         words = np.asarray(ids[starts[0] : starts[-1]])
         kept = np.flatnonzero((words >= 0) & (draws.random(len(words), np.float32) < keep[words]))
-        targets = _targets(words[kept], noise, draws.integers(len(noise) - NEGATIVES))
+        targets = _targets(words[kept], noise, draws.integers(len(noise) - NEGATIVES), sharing)
         reaches = draws.integers(1, window + 1, len(kept))
         kept_starts = np.searchsorted(kept, starts - starts[0])
         own = idle.get()
@@ -120,14 +122,14 @@ def _noise_table(counts: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _targets(words: np.ndarray, noise: np.ndarray, slot: int) -> np.ndarray:
+def _targets(words: np.ndarray, noise: np.ndarray, slot: int, sharing: int) -> np.ndarray:
     """For each word a row: itself, and then its negatives, which are read from `slot` on.
 
-    Two words in a row have the same negatives, since fetching those is a fair part of the work.
+    So many words in a row, `sharing`, have the same negatives.
     """
     targets = np.empty((len(words), _TARGETS), np.int32)
     for position, word in enumerate(words):
-        if position % 2 == 0:
+        if position % sharing == 0:
             slot = slot + NEGATIVES if slot + 2 * NEGATIVES <= len(noise) else 0
         targets[position, 0] = word
         for k in range(NEGATIVES):

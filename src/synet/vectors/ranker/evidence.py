@@ -94,6 +94,7 @@ def train_places(stream: "TermStream", reproducible: bool = False) -> np.ndarray
         seed=1,
         threads=1 if reproducible else None,
         by_position=True,
+        sharing=2,
     )
     stream.release()
     return _centred(unit_rows(outputs))
