@@ -62,8 +62,9 @@ def main() -> None:
     parser.add_argument("corpus", choices=["wiki", "postgres", "moedict"])
     parser.add_argument("--sample", action="store_true", help="print suggestions to label instead")
     parser.add_argument("--no-encoder", action="store_true")
+    parser.add_argument("--project", help="score this project of the corpus, and not the recipes' vectors")
     options = parser.parse_args()
-    similar = similar_in(options.corpus)
+    similar = Similar.open(options.project) if options.project else similar_in(options.corpus)
     if options.no_encoder:
         similar.ranking = Ranking(corpora.without_encoder(options.corpus), None)
     if options.sample:
