@@ -7,7 +7,7 @@ import numpy as np
 from synet.corpus import Corpus, TermStream
 
 MOST_CHANGE = 0.03
-"""The share of the tokens that may have come or gone since. So little moves the vectors less than a new seed does."""
+"""The share of the tokens that may have come or gone since."""
 _FILE = "basis.npz"
 
 
