@@ -3,7 +3,7 @@ import pytest
 
 from synet.core import simd
 from synet.encoder import DEFAULT_ENCODERS
-from synet.encoder.bert import apply_linear
+from synet.encoder.bert import apply_linear, multiply_in_halves
 from synet.encoder.networks import OnnxNetwork, PackedNetwork
 from synet.encoder.packing import pack_linear
 from synet.encoder.runtime import Runtime
@@ -28,15 +28,18 @@ def test_each_8_bit_network_agrees_with_float32(packed):
 @pytest.mark.parametrize("spread", ["normal", "signs", "outliers"])
 def test_no_sum_overflows_even_where_inputs_and_weights_point_one_way(rows, spread):
     random = np.random.default_rng(rows)
-    values = random.standard_cauchy((256, 32)) if spread == "outliers" else random.standard_normal((256, 32))
+    values = random.standard_cauchy((256, 64)) if spread == "outliers" else random.standard_normal((256, 64))
     matrix = (np.sign(values) if spread == "signs" else values).astype(np.float32)
     inputs = np.ascontiguousarray(matrix.T[:rows] * random.choice([-3, 0.1], (rows, 1)), np.float32)
-    biases = random.standard_normal((1, 32), np.float32)
-    rounded, outputs = np.zeros(20 * 256, np.uint8), np.zeros((20, 32), np.float32)
+    biases = random.standard_normal((1, 64), np.float32)
+    rounded, outputs = np.zeros(20 * 256, np.uint8), np.zeros((20, 64), np.float32)
     scratch = rounded, rounded.view(np.int32), np.zeros(20, np.float32)
-    apply_linear(pack_linear(matrix[None], biases), 0, inputs, scratch, outputs)
+    apply_linear(linear := pack_linear(matrix[None], biases), 0, inputs, scratch, outputs)
     sizes = np.outer(np.linalg.norm(inputs, axis=1), np.linalg.norm(matrix, axis=0))
     assert (abs(outputs[:rows] - inputs @ matrix - biases) < 0.03 * sizes).all()
+    # With VNNI that was the other kernel, and the two must agree.
+    multiply_in_halves(linear, 0, scratch[1], scratch[2][: rows + 6], in_halves := np.zeros_like(outputs))
+    assert (abs(in_halves - outputs)[:rows] < 1e-5 * (1 + sizes)).all()
 
 
 @pytest.mark.parametrize("trained", [True, False])

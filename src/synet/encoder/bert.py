@@ -1,7 +1,7 @@
-"""BERT in 8 bits, for processors with AVX2 and no VNNI.
+"""BERT in 8 bits, for processors with AVX2 or AVX-512 VNNI.
 
-ONNX Runtime widens each product to 32 bits there. These kernels sum 64 products in 16 bits first, which takes half the
-multiplications, and keep a few texts in the cache from the first layer to the last.
+These kernels keep a few texts in the cache from the first layer to the last. Without VNNI they sum 64 products in 16
+bits first, which takes half the multiplications that ONNX Runtime needs to widen each product to 32.
 """
 
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from synet.core.simd import (
+    HAS_VNNI,
     LANES,
     NARROW,
     add_byte_pairs,
+    add_byte_products,
     add_product,
     as_floats,
     inlined,
@@ -30,7 +32,10 @@ from synet.core.simd import (
 from synet.encoder.packing import GROUP, INPUT_NORM, ROUNDING, ZERO, Bert, Linear
 
 _ROWS = 6
-"""The tokens whose sums for 16 outputs stay in registers."""
+"""The tokens whose sums for a panel of 16 outputs stay in registers."""
+_PANELS = 4
+"""With AVX-512 there is room for so many panels."""
+_SUMS = _ROWS * _PANELS
 _BATCH = 96
 """Tokens that go through the layers together, unless one text has more."""
 _FOURS = GROUP // 4
@@ -79,16 +84,17 @@ def apply_linear(
 ) -> None:
     """`scratch` is bytes, the same as int32, and a float for each row. It and `outputs` have `_ROWS` rows to spare."""
     rounded, fours, steps = scratch
-    weights, offsets, scales, biases = (
-        linear.weights[layer],
-        linear.offsets[layer],
-        linear.scales[layer],
-        linear.biases[layer],
-    )
-    width, groups, size = inputs.shape[1] // 4, inputs.shape[1] // GROUP, outputs.shape[1]
     _round(inputs, rounded, steps)
+    _multiply(linear, layer, fours, steps[: len(inputs) + _ROWS], outputs)
+
+
+@kernel
+def multiply_in_halves(linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, outputs: np.ndarray) -> None:
+    weights, scales, biases = linear.weights[layer], linear.scales[layer], linear.biases[layer]
+    offsets, width, size = linear.offsets[layer], weights.shape[1], outputs.shape[1]
+    groups = width // _FOURS
     for panel in range(size // LANES):
-        for first in range(0, len(inputs), _ROWS):
+        for first in range(0, len(steps) - _ROWS, _ROWS):
             sums = registers(_ROWS, spread(0.0))
             for group in range(groups):
                 halves = registers(_ROWS, load(offsets, (panel * groups + group) * LANES))
@@ -105,6 +111,36 @@ def apply_linear(
             for k in range(_ROWS):
                 result = add_product(load(biases, panel * LANES), sums[k], load(scales, panel * LANES))
                 store(outputs, (first + k) * size + panel * LANES, result)
+
+
+@kernel
+def multiply_with_vnni(linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, outputs: np.ndarray) -> None:
+    weights, scales, biases = linear.weights[layer], linear.scales[layer], linear.biases[layer]
+    width, size = weights.shape[1], outputs.shape[1]
+    for panel in range(0, size // LANES, _PANELS):
+        totals_of_weights, columns = registers(_PANELS, spread(0)), registers(_PANELS, spread(0))
+        for four in range(width):
+            for p in range(_PANELS):
+                column = load(weights, ((panel + p) * width + four) * LANES)
+                totals_of_weights[p] = add_byte_products(totals_of_weights[p], spread(0x01010101), column)
+        for first in range(0, len(steps) - _ROWS, _ROWS):
+            sums = registers(_SUMS, spread(0))
+            for four in range(width):
+                for p in range(_PANELS):
+                    columns[p] = load(weights, ((panel + p) * width + four) * LANES)
+                for k in range(_ROWS):
+                    row = spread(fours[np.uint64(first * width + four * _ROWS + k)])
+                    for p in range(_PANELS):
+                        sums[k * _PANELS + p] = add_byte_products(sums[k * _PANELS + p], row, columns[p])
+            for k in range(_ROWS):
+                for p in range(_PANELS):
+                    at, shift = (panel + p) * LANES, as_floats(totals_of_weights[p])
+                    summed = add_product(as_floats(sums[k * _PANELS + p]), shift, spread(-1.0 * ZERO))
+                    summed = _product(summed, spread(steps[np.uint64(first + k)]))
+                    store(outputs, (first + k) * size + at, add_product(load(biases, at), summed, load(scales, at)))
+
+
+_multiply = multiply_with_vnni if HAS_VNNI else multiply_in_halves
 
 
 @kernel

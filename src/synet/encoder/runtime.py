@@ -22,11 +22,11 @@ class Runtime:
     """It travels to another process as its name, and is opened there once."""
 
     def __init__(self, name: str, revision: str | None, device: str, int8: bool, packed: bool | None = None) -> None:
-        """Our own kernels run a BERT if it is `packed`, which by default it is where they are the faster."""
+        """Our own kernels run a BERT if it is `packed`, which by default it is wherever they can."""
         turn_off_telemetry()
         check_device(device)
         self.name, self.device, self.int8 = name, device, int8 and device == "cpu"
-        packed = simd.HAS_AVX2 and not simd.HAS_VNNI if packed is None else packed
+        packed = simd.HAS_AVX2 if packed is None else packed
         files = locate(name, revision, int8=self.int8, packed=packed)
         try:
             self._open(files)
