@@ -17,6 +17,7 @@ from synet.text.languages import Language
 _USUAL = 5
 """The titles from which a term gets a rule for a form that nobody has written yet."""
 _SHORTEST_PART = 3
+_UNJOINABLE = re.compile(r"\d \d|[^\x00-\u052f\u1e00-\u1fff]")
 
 
 def find_compounds(material: Material) -> list[Pair]:
@@ -68,8 +69,7 @@ def _forms(searches: Searches, language: Language) -> Iterator[tuple[str, str]]:
     """Each form that someone has written or may, with another that the documents have."""
     stock = searches.stock
     # Nearly every two words side by side are no compound, and stemming them all would be most of the work.
-    openings = {word[:end] for word in chain(stock.words, stock.typed) for end in range(2, len(word) + 1)}
-    joinable = {pair: n for pair, n in stock.pairs.items() if pair.replace(" ", "")[: pair.index(" ") + 1] in openings}
+    joinable = stock.pairs.running_into(chain(stock.words, stock.typed))
     words, phrases = _by_letters(stock.words, searches), _by_letters(joinable, searches)
     for typed in stock.typed:
         split = " ".join(re.findall(r"[\d.,]+|[^\d.,]+", typed))
@@ -93,14 +93,14 @@ def _foreseen(searches: Searches, language: Language) -> Iterator[tuple[str, str
     """The other way to write a term, where the dictionary shows that there is one."""
     stock = searches.stock
     for word, count in stock.words.items():
-        if count >= _USUAL and word.isalpha() and language.is_word(word):
+        if count >= _USUAL and len(word) >= 2 * _SHORTEST_PART and word.isalpha():
             cuts = ((word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
             # Both parts are words that the documents use as well.
             least, cut = max(((min(map(stock.count, cut)), cut) for cut in cuts), default=(0, ("", "")))
-            if least >= _USUAL and all(map(language.is_word, cut)):
+            if least >= _USUAL and all(map(language.is_word, (word, *cut))):
                 yield " ".join(cut), word
-    for phrase, count in stock.pairs.items():
-        if count >= _USUAL and (joined := phrase.replace(" ", "")).isalpha() and language.is_word(joined):
+    for phrase in stock.pairs.usual(_USUAL):
+        if (joined := phrase.replace(" ", "")).isalpha() and language.is_word(joined):
             yield joined, phrase
 
 
@@ -114,7 +114,7 @@ def _by_letters(counts: dict[str, int], searches: Searches) -> dict[str, list[st
 
 def _may_join(term: str) -> bool:
     """Not 1 2 and 12, nor the characters of a script without spaces."""
-    return len(term) > 1 and not re.search(r"\d \d|[^\x00-\u052f\u1e00-\u1fff]", term)
+    return len(term) > 1 and not _UNJOINABLE.search(term)
 
 
 def _is_worth_a_rule(left: str, right: str, searches: Searches) -> bool:

@@ -65,7 +65,7 @@ def propose_for_words(language: Language, searches: Searches) -> list[Proposal]:
     typed = [
         word for word in typed if index.holding_any(searches.rules.get(key(word), [key(word)])).bit_count() <= _RARE
     ]
-    phrases = [term for term, n in stock.pairs.items() if n >= _USUAL_PHRASE and _has_full_words(term, language)]
+    phrases = [term for term in stock.pairs.usual(_USUAL_PHRASE) if _has_full_words(term, language)]
     proposals = []
     for word, near in _near(typed, [term for term in (*stock.words, *phrases) if _is_letters(term)], searches):
         near = [other for other in near if index.count(key(other)) > _TIMES_AS_COMMON * index.count(key(word))]

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 import numpy as np
+import polars as pl
 
 from synet.encoder import Encoder
 from synet.records import Origin
@@ -77,12 +78,8 @@ class Ground:
 
 def propose_pairs(ground: Ground) -> dict[tuple[str, str], Origin]:
     """Each pair once, under the first origin that has it. The documents have one of its terms at least."""
-    keys = ground.material.corpus.keys
-    words = {
-        *keys.filter(keys.is_in(ground.listing.openers())),
-        *(ground.searches.stock.typed if ground.searches else ()),
-    }
-    listed = dict.fromkeys(ground.listing.pairs(words))
+    typed = pl.Series(list(ground.searches.stock.typed if ground.searches else ()), dtype=pl.String)
+    listed = dict.fromkeys(ground.listing.pairs(pl.concat([ground.material.corpus.keys, typed])))
     mentions = ground.mentions(chain.from_iterable([*listed, *ground.material.candidates]))
     least = _USUAL + len(ground.material.corpus.tokens) // _TOKENS_A_MENTION
 
@@ -149,10 +146,9 @@ def _from_queries(ground: Ground) -> Iterator[tuple[str, str]]:
     if searches is None or encoder is None or not searches.queries:
         return
     stock, common = searches.stock, ground.language.function_words
-    written = [
-        term for term in chain(stock.words, stock.pairs) if stock.count(term) >= _USUAL and _is_plain(term, common)
-    ]
-    written = sorted(written, key=lambda term: -stock.count(term) * (1 if " " in term else 4))[:_MOST_WRITTEN]
+    counts = stock.words | stock.pairs.usual(_USUAL)
+    written = [term for term, count in counts.items() if count >= _USUAL and _is_plain(term, common)]
+    written = sorted(written, key=lambda term: -counts[term] * (1 if " " in term else 4))[:_MOST_WRITTEN]
     typed = [term for term in _typed_terms(ground, searches) if _may_gain(term, searches)]
     if not (typed and written):
         return

@@ -18,7 +18,10 @@ _SIDE = re.compile(rf"({_NUMBER})(?:[ -]?({_UNIT}){_ENDS}(?:(?<=[a-z])\.)?)?", r
 _TIMES = re.compile(
     r" ?(?:(?:[whdlt]|wide|high|deep|long|thick|tall|dia|o\.?d|i\.?d)\.? ?)?(?:[x×*]|by) ?(?=\.?\d)", re.I
 )
-_START = re.compile(r"(?=[.\d])(?!(?:19|20)\d\d in )(?<![\w/#$])(?<!\d[.,])(?<![^\W\d_]-)\.?\d")
+# It opens with its first character, and looks around only then, because `re` searches for that much sooner.
+_START = re.compile(
+    r"[.\d](?<![\w/#$].)(?<!\d[.,].)(?<![^\W\d_]-.)(?:(?<=\.)\d|(?<=\d)(?!(?:(?<=1)9|(?<=2)0)\d\d in ))"
+)
 _PIECE = re.compile(r"(?=.*\d)([\d.,x ]|in|ft)+")
 # `6-in-1` has no inches.
 _GOES_ON = re.compile(r"\w|[/.,]\d|(?i:(?<=in)[- ](?:1|one)(?![\w/.-]))")
@@ -54,6 +57,8 @@ def measures_in(text: str) -> Iterator[Measure]:
             if not (times := _TIMES.match(text, end := side.end())):
                 break
             at = times.end()
+        if len(found) == 1 and not found[0][2]:
+            continue
         for first, head in enumerate(found):
             for last, tail in list(enumerate(found))[first:][::-1]:
                 is_apart = not (first and text[head.start() - 1].isalnum())

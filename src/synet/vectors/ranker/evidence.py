@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from synet.corpus import TermStream
     from synet.encoder import Encoder
 
+MANY_TERMS = 50_000
+"""A smaller vocabulary leaves too little memory behind to be worth the time of returning it."""
 _BLOCK = 8192
 _BLEND_TOP = 64
 _BLEND_ENCODER_DIMENSIONS = 192
@@ -113,7 +115,8 @@ def assemble_evidence(
     parts = [topic, place, None if encoded is None else _condensed(encoded)]
     blend = _blended([part for part in parts if part is not None])
     del parts
-    return_free_memory()
+    if len(vectors) >= MANY_TERMS:
+        return_free_memory()
     nearest = Neighbours(*search_clusters(blend, min(_BLEND_TOP, len(blend) - 1)))
 
     alike = np.array(list(lookalikes(vectors.terms)), np.int32).reshape(-1, 2)

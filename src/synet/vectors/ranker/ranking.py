@@ -20,7 +20,7 @@ from synet.models import Manifest
 from synet.text.words import are_variants, variant_key
 from synet.vectors import Vectors
 from synet.vectors.neighbours import Neighbours, find_neighbours
-from synet.vectors.ranker.evidence import Evidence, gather_evidence
+from synet.vectors.ranker.evidence import MANY_TERMS, Evidence, gather_evidence
 from synet.vectors.ranker.features import Guests, candidates, likely_pairs, pair_features
 from synet.vectors.ranker.model import load_ranker, relation_head
 from synet.vectors.space import load_array, plain, save_arrays
@@ -203,6 +203,7 @@ def build_ranking(
     load_ranker(vectors.language)
     evidence = gather_evidence(vectors, neighbours, stream, encoder, pairs=pairs, reproducible=reproducible)
     ranking = Ranking(evidence, encoder)
-    return_free_memory()
+    if len(vectors) >= MANY_TERMS:
+        return_free_memory()
     ranking.save(folder)
     return ranking
