@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 import numpy as np
 from scipy.special import expit
@@ -40,7 +41,10 @@ def forward(left: str, right: str, probability: float, origin: Origin, kind: Kin
 
 def columns_of(proposals: Sequence[Proposal], names: Iterable[str]) -> Mapping[str, np.ndarray]:
     """A feature that a proposal lacks is unknown."""
-    return {name: np.array([one.features.get(name, np.nan) for one in proposals], np.float32) for name in names}
+    names = list(names)
+    values = chain.from_iterable(map(one.features.get, names, repeat(np.nan)) for one in proposals)
+    table = np.fromiter(values, np.float32).reshape(len(proposals), len(names))
+    return dict(zip(names, np.ascontiguousarray(table.T), strict=True))
 
 
 def probabilities(proposals: Sequence[Proposal], model: str) -> list[float]:
