@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numba
 import numpy as np
 import pytest
@@ -72,6 +74,18 @@ def test_terms_that_stand_for_each_other_end_up_close(stream, planted):
     similar = Similar(train_vectors(stream, dimensions=32))
     for first, second in planted:
         assert second in [match.term for match in similar.lookup(first, method="cosine", top=3)[0].similar]
+
+
+def test_a_large_corpus_gets_centred_vectors_that_keep_those_terms_close(stream, planted, monkeypatch):
+    monkeypatch.setattr("synet.vectors.embedding.PLENTY", 0)
+    # So few terms are all common, and are thinned so much that it takes many copies of the text.
+    copies, size = np.arange(100)[:, None], len(stream.ids)
+    starts = np.r_[(stream.sentence_starts[:-1] + size * copies).ravel(), size * len(copies)]
+    parts = {"terms": stream.terms, "counts": stream.counts, "language": "en"}
+    vectors = train_vectors(SimpleNamespace(ids=np.tile(stream.ids, 100), sentence_starts=starts, **parts))
+    assert np.abs(vectors.matrix.mean(axis=0)).max() < 1e-4
+    for first, second in planted:
+        assert second in [match.term for match in Similar(vectors).lookup(first, method="cosine", top=3)[0].similar]
 
 
 def test_the_reproducible_mode_repeats_itself(stream):

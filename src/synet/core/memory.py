@@ -11,7 +11,7 @@ from contextlib import contextmanager
 def collecting_seldom() -> Iterator[None]:
     """Records hold no cycles, yet searching them for cycles as they pile up would take up to a third of the time."""
     before = gc.get_threshold()
-    gc.set_threshold(before[0] and max(before[0], 200_000), *before[1:])
+    gc.set_threshold(before[0] and max(before[0], 20_000_000), *before[1:])
     try:
         yield
     finally:

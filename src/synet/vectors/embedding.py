@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -11,25 +11,44 @@ from synet.core.errors import InputError, SynetError
 from synet.core.files import StrPath, check_output
 from synet.core.progress import note
 from synet.vectors.files import MAX_DIMENSIONS, is_our_vectors, read_vectors, write_vectors
-from synet.vectors.space import Vectors
+from synet.vectors.space import Vectors, unit_rows
 
 if TYPE_CHECKING:
     from synet.corpus import TermStream
 
 MIN_TOKENS = 2000
-BRISK_RATE, _WORD2VEC_RATE = 0.045, 0.025
-"""The first is for `mine`, whose ranker does as well on fewer epochs at that rate."""
-_EPOCHS = {BRISK_RATE: (4, 25, 9_000_000), _WORD2VEC_RATE: (5, 40, 20_000_000)}
-"""The usual number, the most, and the tokens in all epochs together short of which all vectors point much one way."""
+PLENTY = 40_000_000
+"""Tokens from which common words have examples to spare."""
 
 
 class TooLittleText(SynetError):
     """The corpus is too small to learn vectors from."""
 
 
-def count_epochs(tokens: int, rate: float = BRISK_RATE) -> int:
-    """Four or five, or more for a small corpus."""
-    usual, most, enough = _EPOCHS[rate]
+class Schedule(NamedTuple):
+    """The defaults are word2vec's."""
+
+    epochs: int
+    rate: float = 0.025
+    window: int = 5
+    sample: float = 1e-3
+    """The frequency from which a term is thinned out."""
+    centred: bool = False
+    """Whether the vectors' common direction is taken out afterwards."""
+
+
+def brisk_schedule(tokens: int) -> Schedule:
+    """For `mine`, whose ranker does as well on fewer epochs at a higher rate.
+
+    Thinning more widens a window, so it is narrowed, and leaves rare terms crowded together, so they are centred.
+    """
+    if tokens >= PLENTY:
+        return Schedule(3, 0.05, window=3, sample=1e-4, centred=True)
+    return Schedule(_count_epochs(tokens, 4, 25, 9_000_000), 0.045)
+
+
+def _count_epochs(tokens: int, usual: int, most: int, enough: int) -> int:
+    """Short of `enough` tokens in all epochs together, all vectors point much one way."""
     return min(max(usual, enough // max(tokens, 1)), most)
 
 
@@ -38,19 +57,21 @@ def train_vectors(
     folder: StrPath | None = None,
     *,
     dimensions: int = 200,
-    window: int = 5,
+    window: int | None = None,
     epochs: int | None = None,
     seed: int = 1,
     reproducible: bool = False,
 ) -> Vectors:
     """Train skip-gram vectors for the stream's terms, and keep them in `folder` if one is given.
 
-    A number of `epochs` is taken at word2vec's learning rate. Without one, fewer are taken at a higher rate.
+    A number of `epochs` is taken with word2vec's settings. Without one, the `brisk_schedule` holds.
     With `reproducible`, training takes one thread, and a seed gives the same bits each time on one kind of processor.
     """
     from synet.vectors.skipgram import train_skipgram
 
-    if not 0 < dimensions <= MAX_DIMENSIONS or not 0 < window <= 1000 or (epochs is not None and epochs < 1):
+    schedule = brisk_schedule(len(stream.ids)) if epochs is None else Schedule(epochs)
+    window = schedule.window if window is None else window
+    if not 0 < dimensions <= MAX_DIMENSIONS or not 0 < window <= 1000 or schedule.epochs < 1:
         raise SynetError(f"Choose 1 to {MAX_DIMENSIONS:,} dimensions, a window of 1 to 1,000, and at least one epoch.")
     counts = np.asarray(stream.counts)
     if len(counts) < 2 or counts.sum() < MIN_TOKENS:
@@ -64,11 +85,15 @@ def train_vectors(
         counts,
         dimensions=dimensions,
         window=window,
-        epochs=epochs or count_epochs(len(stream.ids)),
-        rate=_WORD2VEC_RATE if epochs else BRISK_RATE,
+        epochs=schedule.epochs,
+        rate=schedule.rate,
+        sample=schedule.sample,
         seed=seed,
         threads=1 if reproducible else None,
     )
+    if schedule.centred:
+        matrix = unit_rows(matrix)
+        matrix -= matrix.mean(axis=0)
     vectors = Vectors(list(stream.terms), np.ascontiguousarray(matrix), stream.language)
     if folder is not None:
         vectors.save(folder)
@@ -114,7 +139,7 @@ def embed(
     with TemporaryDirectory(prefix="synet-", ignore_cleanup_errors=True) as scratch:
         corpus = build_corpus(sources, Path(scratch, "corpus"), columns=columns, language=language, encoding=encoding)
         stream = build_stream(corpus, Path(scratch, "stream"), min_count=min_count, collocations=phrases)
-        epochs = count_epochs(len(stream.ids), _WORD2VEC_RATE) if epochs is None else epochs
+        epochs = _count_epochs(len(stream.ids), 5, 40, 20_000_000) if epochs is None else epochs
         vectors = train_vectors(
             stream, dimensions=dimensions, window=window, epochs=epochs, seed=seed, reproducible=reproducible
         )

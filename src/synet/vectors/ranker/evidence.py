@@ -11,7 +11,7 @@ from synet.core.files import StrPath
 from synet.core.memory import return_free_memory
 from synet.core.simd import LANES, aligned
 from synet.vectors import Vectors
-from synet.vectors.embedding import BRISK_RATE, count_epochs
+from synet.vectors.embedding import brisk_schedule
 from synet.vectors.neighbours.clustered import search_clusters
 from synet.vectors.neighbours.intimacy import pair_cosines
 from synet.vectors.neighbours.lists import Neighbours
@@ -85,14 +85,16 @@ def gather_evidence(
 
 def train_places(stream: "TermStream", reproducible: bool = False) -> np.ndarray:
     """A unit vector for each of the stream's terms, from the two words on each side of it, in their order."""
+    schedule = brisk_schedule(len(stream.ids))
     _, outputs = train_skipgram(
         stream.ids,
         stream.sentence_starts,
         stream.counts,
         dimensions=96,
         window=2,
-        epochs=count_epochs(len(stream.ids)) * 3 // 5,
-        rate=BRISK_RATE,
+        epochs=schedule.epochs * 3 // 5,
+        rate=schedule.rate,
+        sample=schedule.sample,
         seed=1,
         threads=1 if reproducible else None,
         by_position=True,
