@@ -17,9 +17,9 @@ from synet.evaluation.study import write_study
 from synet.formats.dumps import read_synsets
 from synet.text.languages import ENGLISH
 from synet.text.speech import NOUN
-from synet.vectors import Vectors
+from synet.vectors import Vectors, train_vectors
 from synet.vectors.lookup import Similar
-from synet.vectors.neighbours import find_neighbours
+from synet.vectors.neighbours import Neighbours, find_neighbours
 from synet.vectors.neighbours.intimacy import Intimacy
 from synet.vectors.space import plain
 
@@ -40,7 +40,10 @@ def gold() -> Gold:
 
 @cache
 def skipgram(**settings) -> Similar:
-    return Similar(*corpora.vectors("wiki"), **settings)
+    """With word2vec's settings, as in the paper. `mine` and the recipes have others."""
+    if not (FOLDER / "neighbours" / "scores.npy").exists():
+        find_neighbours(train_vectors(corpora.stream("wiki"), FOLDER / "skipgram", epochs=5), FOLDER / "neighbours")
+    return Similar(Vectors.load(FOLDER / "skipgram"), Neighbours.load(FOLDER / "neighbours"), **settings)
 
 
 @cache
