@@ -18,7 +18,8 @@ from synet.verifier.boosted.judging import SUPPORT_LEVELS, BoostedVerifier, supp
 from synet.verifier.loading import NO_ENCODER, language_of, load_verifier
 
 _TRIPLES_A_ROUND = 5
-_MOST_ADDED_ROUNDS = 200
+_MOST_ADDED_ROUNDS = 40
+"""Decisions come from the head of a queue. More trees learn its quirks, and rank all other pairs worse."""
 _EXTRA_WEIGHT = 0.2
 
 
