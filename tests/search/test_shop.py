@@ -142,3 +142,12 @@ def test_a_mined_phrase_waits_if_it_would_hide_a_known_one_in_a_logged_search(ex
         assert pair.status == "suggested" and "hide your rule for 'stand lamp'" in pair.evidence[0].reason
     else:
         assert pair.status == "accepted"
+
+
+def test_outside_english_a_split_that_nobody_wrote_waits_for_review(tmp_path):
+    lines = ["Lámpara nuevamente disponible", "Una silla nueva para la mente", "Sofá cama y sofá de tres plazas"]
+    titles = [{"title": f"{line} {number}"} for number in range(30) for line in lines]
+    project = synet.mine(titles, tmp_path / "project", language="es")
+    (pair,) = [one for one in project.pairs(kind="compound") if one.left == "nueva mente"]
+    assert pair.status == "suggested"
+    assert "nobody has written it so" in pair.evidence[0].reason

@@ -8,7 +8,7 @@ from itertools import chain
 
 from synet.records import Pair
 from synet.search.trials import Searches
-from synet.sources.choosing import Proposal, choose, weigh
+from synet.sources.choosing import Proposal, choose, doubted, speaks, weigh
 from synet.sources.fitting import Slots
 from synet.sources.measures.parsing import is_measure
 from synet.sources.protocol import Material
@@ -23,7 +23,12 @@ _UNJOINABLE = re.compile(r"\d \d|[^\x00-\u052f\u1e00-\u1fff]")
 def find_compounds(material: Material) -> list[Pair]:
     if (searches := material.searches) is None:
         return []
-    return choose(weigh(propose_compounds(material, searches), "compounds"), searches)
+    pairs = weigh(propose_compounds(material, searches), "compounds")
+    if not speaks("compounds", material.language):
+        # The model takes a prefix of another language for a word: pro pose, des hacen.
+        stock, doubt = searches.stock, "nobody has written it so"
+        pairs = [one if stock.count(one.left) or stock.queries(one.left) else doubted(one, doubt) for one in pairs]
+    return choose(pairs, searches)
 
 
 def propose_compounds(material: Material, searches: Searches) -> list[Proposal]:
