@@ -3,15 +3,28 @@
 import ctypes
 import gc
 import platform
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
 @contextmanager
-def collecting_seldom() -> Iterator[None]:
+def collecting_seldom(objects: int = 200_000) -> Iterator[None]:
     """Records hold no cycles, yet searching them for cycles as they pile up would take up to a third of the time."""
+    with _collecting(max, objects):
+        yield
+
+
+@contextmanager
+def collecting_often() -> Iterator[None]:
+    """For work whose few objects hold much memory in cycles, as an opened Word file does, even within a long job."""
+    with _collecting(min, 700):
+        yield
+
+
+@contextmanager
+def _collecting(choose: Callable[[int, int], int], objects: int) -> Iterator[None]:
     before = gc.get_threshold()
-    gc.set_threshold(before[0] and max(before[0], 20_000_000), *before[1:])
+    gc.set_threshold(before[0] and choose(before[0], objects), *before[1:])
     try:
         yield
     finally:

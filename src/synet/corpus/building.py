@@ -14,6 +14,7 @@ from synet.core.checksums import checksums
 from synet.core.errors import SynetError
 from synet.core.files import StrPath, write_atomically
 from synet.core.keys import digest, file_stamp
+from synet.core.memory import collecting_often
 from synet.core.progress import bar, note
 from synet.core.workers import run_jobs
 from synet.corpus.documents import Document
@@ -27,6 +28,7 @@ _VERSION = 5
 _SHARD_BYTES = 1 << 22
 
 
+@collecting_often()
 def build_corpus(
     sources: Source,
     folder: StrPath,

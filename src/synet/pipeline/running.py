@@ -41,7 +41,7 @@ _PRIVATE = 0.6
 _LARGEST_CANDIDATE_SET = 50
 
 
-@collecting_seldom()
+@collecting_seldom(20_000_000)
 def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (), built: Corpus | None = None) -> None:
     """Run the stages that are out of date and save the results. `expand` joins the known sets, and finds nothing."""
     folder, inputs, finds = memory.folder, memory.inputs, memory.job == "mine"
