@@ -38,7 +38,7 @@ def test_no_sum_overflows_even_where_inputs_and_weights_point_one_way(rows, spre
     sizes = np.outer(np.linalg.norm(inputs, axis=1), np.linalg.norm(matrix, axis=0))
     assert (abs(outputs[:rows] - inputs @ matrix - biases) < 0.03 * sizes).all()
     # With VNNI that was the other kernel, and the two must agree.
-    multiply_in_halves(linear, 0, scratch[1], scratch[2][: rows + 6], in_halves := np.zeros_like(outputs))
+    multiply_in_halves(linear, 0, *scratch[1:], rows, in_halves := np.zeros_like(outputs))
     assert (abs(in_halves - outputs)[:rows] < 1e-5 * (1 + sizes)).all()
 
 

@@ -85,16 +85,18 @@ def apply_linear(
     """`scratch` is bytes, the same as int32, and a float for each row. It and `outputs` have `_ROWS` rows to spare."""
     rounded, fours, steps = scratch
     _round(inputs, rounded, steps)
-    _multiply(linear, layer, fours, steps[: len(inputs) + _ROWS], outputs)
+    _multiply(linear, layer, fours, steps, len(inputs), outputs)
 
 
 @kernel
-def multiply_in_halves(linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, outputs: np.ndarray) -> None:
+def multiply_in_halves(
+    linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, rows: int, outputs: np.ndarray
+) -> None:
     weights, scales, biases = linear.weights[layer], linear.scales[layer], linear.biases[layer]
     offsets, width, size = linear.offsets[layer], weights.shape[1], outputs.shape[1]
     groups = width // _FOURS
     for panel in range(size // LANES):
-        for first in range(0, len(steps) - _ROWS, _ROWS):
+        for first in range(0, rows, _ROWS):
             sums = registers(_ROWS, spread(0.0))
             for group in range(groups):
                 halves = registers(_ROWS, load(offsets, (panel * groups + group) * LANES))
@@ -114,7 +116,9 @@ def multiply_in_halves(linear: Linear, layer: int, fours: np.ndarray, steps: np.
 
 
 @kernel
-def multiply_with_vnni(linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, outputs: np.ndarray) -> None:
+def multiply_with_vnni(
+    linear: Linear, layer: int, fours: np.ndarray, steps: np.ndarray, rows: int, outputs: np.ndarray
+) -> None:
     weights, scales, biases = linear.weights[layer], linear.scales[layer], linear.biases[layer]
     width, size = weights.shape[1], outputs.shape[1]
     for panel in range(0, size // LANES, _PANELS):
@@ -123,7 +127,7 @@ def multiply_with_vnni(linear: Linear, layer: int, fours: np.ndarray, steps: np.
             for p in range(_PANELS):
                 column = load(weights, ((panel + p) * width + four) * LANES)
                 totals_of_weights[p] = add_byte_products(totals_of_weights[p], spread(0x01010101), column)
-        for first in range(0, len(steps) - _ROWS, _ROWS):
+        for first in range(0, rows, _ROWS):
             sums = registers(_SUMS, spread(0))
             for four in range(width):
                 for p in range(_PANELS):

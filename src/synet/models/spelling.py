@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
 from synet.core.simd import inlined, kernel
@@ -92,8 +92,10 @@ class Spellings:
         shorts, longs = self._letters[short].tolist(), self._letters[long].tolist()
         size, divisor = self.sizes[short], np.maximum(self.sizes[short], 1)
         words, least, most, bigrams, *bigram_counts, same_first, same_last = _compare(*self._text, short, long)
-        prefix, suffix = _shared_ends(self._codes, self._starts, self.sizes, short, long)
-        edits, in_order = (_measure(measure, shorts, longs) for measure in (Levenshtein.distance, LCSseq.similarity))
+        prefix, suffix, edits, in_order = (
+            _measure(measure, shorts, longs)
+            for measure in (Prefix.similarity, Postfix.similarity, Levenshtein.distance, LCSseq.similarity)
+        )
         opens = (prefix > 0) | (self.sizes[long] == 0)
         # Only a term whose letters all come in the other, in their order, can be inside it or be its initials.
         inside, initials = np.zeros((2, len(size)), np.int64)
@@ -129,22 +131,6 @@ class Spellings:
 
 def _measure(measure: Callable[..., Any], firsts: list[str], seconds: list[str]) -> np.ndarray:
     return np.asarray(cpdist(firsts, seconds, scorer=measure, dtype=np.int64)).reshape(-1)
-
-
-@kernel
-def _shared_ends(
-    codes: np.ndarray, starts: np.ndarray, sizes: np.ndarray, shorts: np.ndarray, longs: np.ndarray
-) -> np.ndarray:
-    """For each pair of terms, how many letters they share at their starts, and how many at their ends."""
-    shared = np.zeros((2, len(shorts)), np.int64)
-    for pair in range(len(shorts)):
-        size, a, b = sizes[shorts[pair]], starts[shorts[pair]], starts[longs[pair]]
-        while shared[0, pair] < size and codes[a + shared[0, pair]] == codes[b + shared[0, pair]]:
-            shared[0, pair] += 1
-        a, b = a + size - 1, b + sizes[longs[pair]] - 1
-        while shared[1, pair] < size and codes[a - shared[1, pair]] == codes[b - shared[1, pair]]:
-            shared[1, pair] += 1
-    return shared
 
 
 def _code_points(text: str) -> np.ndarray:

@@ -83,8 +83,9 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
 
         found = finder.find(sources, rehearse if settings.model is None else None)
         found = _screened(adopt_spellings(found, terms), blocked, settings.leave_out)
-        if log and (searches := finder.searches):
-            found = yield_to_known(found, known, searches)
+    searches = finder.searches if log and finder else None
+    if searches:
+        found = yield_to_known(found, known, searches)
 
     guarded: set[str] = set()
     with stages.timed("sets", "Separating senses"):
@@ -99,7 +100,7 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     pairs = [*given, *found, *transitive]
     notes = [*(finder.notes if finder else ()), *filter(None, [getattr(verifier, "notice", "")])]
     summary: dict[str, Any] = {"key": key, "stages": stages.keys, "language": language}
-    if log and finder and (searches := finder.searches):
+    if log and searches:
         with stages.timed("queries", "Trying the queries"):
             # An unlikely pair of common words would rescue many searches, and must not lead the queue for that.
             pairs = [pair if pair.direction or pair.probability < FLOOR else searches.weigh(pair) for pair in pairs]

@@ -62,8 +62,9 @@ class Listing:
     def features(self, first: str, second: str) -> dict[str, float]:
         """What it says of two terms in their dictionary forms. `first_share` and `second_share` tell them apart."""
         senses = [self._senses(term) or self._senses(term.upper()) for term in (first, second)]
-        shared = [senses[0][number] for number in senses[0].keys() & senses[1].keys()]
-        meanings = [number for number in senses[0].keys() & senses[1].keys() if senses[0][number].part != "s"]
+        numbers = senses[0].keys() & senses[1].keys()
+        shared = [senses[0][number] for number in numbers]
+        meanings = [number for number in numbers if senses[0][number].part != "s"]
         shares = [min(1.0, sum(own[number].share for number in meanings)) for own in senses]
         counts = [max((member.uses for member in own.values()), default=0) for own in senses]
         return {
