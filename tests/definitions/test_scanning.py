@@ -29,12 +29,12 @@ def test_cues_are_matched_as_by_one_pattern_of_them_all(data, grammar):
     made = [
         st.from_regex(cues._LOOK_AROUND.sub("", c.pattern), fullmatch=True, alphabet=alphabet) for c in grammar.cues
     ]
-    pieces = data.draw(st.lists(st.one_of(*made, st.sampled_from(["(", "x,", "Name", '"y"', ":"])), max_size=5))
+    pieces = data.draw(st.lists(st.one_of(*made, st.sampled_from(["(", "x,", "Name", '"y"', ":", "İé中"])), max_size=5))
     text = " ".join(pieces).replace("( ", "(").replace(" :", ":")
     whole = re.compile("|".join(f"(?P<_{i}>{cues._pattern(cue).pattern})" for i, cue in enumerate(grammar.cues)))
-    possible = pl.DataFrame({"text": [text]}).select(cues.possible_cues(pl.col("text"), grammar)).item()
+    possible = cues.possible_cues(pl.Series([text]), grammar)[0]
     expected = [(grammar.cues[int(match.lastgroup[1:])], match.span()) for match in whole.finditer(text)]
-    assert [(cue, match.span()) for cue, match in cues._matches(text, grammar, possible)] == expected
+    assert [(cue, match.span()) for cue, match in cues._matches(text, possible)] == expected
 
 
 @pytest.mark.parametrize("order", [[0, 1, 2, 3, 4], [3, 0, 2], [4, 2, 0], [2, 2, 2, 3], [1]])

@@ -3,6 +3,7 @@
 import io
 import zlib
 from collections.abc import Callable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -36,22 +37,31 @@ class Shelf:
             stream.writelines([self._seal(content := buffer.getvalue()), content])
 
 
-def map_rows(
-    function: Callable[..., tuple[Any, ...]], rows: pl.DataFrame, schema: Mapping[str, Any], shelf: Shelf | None
+def map_table(
+    function: Callable[[pl.DataFrame], pl.DataFrame], rows: pl.DataFrame, shelf: Shelf | None, name: str
 ) -> pl.DataFrame:
-    """`function(*row)` for each row, as columns with this schema.
+    """`function(rows)`, for a function whose every row of results depends on that row alone.
 
-    It is called once for equal rows, and not for those of the last call, which the shelf has under the function's name.
+    It gets equal rows once, and not those of the last call, which the shelf has under `name`. It may get no rows.
     """
-    name, keys = f"{function.__module__}.{function.__name__}", rows.hash_rows().to_frame("key")
-    results, wanted = [pl.DataFrame(schema={"key": pl.UInt64, **schema})], keys["key"].is_first_distinct()
+    keys = rows.hash_rows().to_frame("key")
+    results, wanted = [], keys["key"].is_first_distinct()
     if shelf and (kept := shelf.get(name)) is not None:
         results.append(kept.join(keys, on="key", how="semi"))
         wanted &= ~keys["key"].is_in(kept["key"].implode())
-    for some in keys.hstack(rows).filter(wanted).iter_slices(_ROWS_AT_ONCE):
-        made = pl.DataFrame([function(*row) for row in some.drop("key").iter_rows()], dict(schema), orient="row")
-        results.append(some.select("key").hstack(made))
-    table = pl.concat(results)
+    table = pl.concat([*results, keys.filter(wanted).hstack(function(rows.filter(wanted)))])
     if shelf:
         shelf.put(name, table)
     return keys.join(table, on="key", maintain_order="left").drop("key")
+
+
+def map_rows(
+    function: Callable[..., tuple[Any, ...]], rows: pl.DataFrame, schema: Mapping[str, Any], shelf: Shelf | None
+) -> pl.DataFrame:
+    """`function(*row)` for each row, as columns with this schema, by `map_table`."""
+
+    def each(new: pl.DataFrame) -> pl.DataFrame:
+        made = ([function(*row) for row in some.iter_rows()] for some in new.iter_slices(_ROWS_AT_ONCE))
+        return pl.concat(pl.DataFrame(some, dict(schema), orient="row") for some in chain([[]], made))
+
+    return map_table(each, rows, shelf, f"{function.__module__}.{function.__name__}")

@@ -318,6 +318,16 @@ def above(_: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
+def equal(_: Any, first: Any, second: Any) -> Any:
+    """A bit for each lane in which two vectors of whole numbers are equal."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.zext(builder.bitcast(builder.icmp_signed("==", *arguments), ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(first, second), build
+
+
+@intrinsic
 def bytes_below(_: Any, array: Any, offset: Any, bound: Any) -> Any:
     """A bit for each of the 32 bytes from a flat offset that is less than `bound`."""
 

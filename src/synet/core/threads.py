@@ -1,6 +1,8 @@
 """How many threads synet's parallel steps use."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def thread_count() -> int:
@@ -9,3 +11,12 @@ def thread_count() -> int:
     if setting.isdigit() and int(setting) > 0:
         return int(setting)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work that has threads of its own. After each product, BLAS's would spin on the cores that those need."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield

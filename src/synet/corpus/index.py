@@ -152,10 +152,9 @@ class Corpus:
         letters = np.frombuffer(self.spellings.str.join().item().encode(), np.uint8)
         return letters, np.cumulative_sum(sizes, dtype=np.int64, include_initial=True)
 
-    def _spell(self, starts: ArrayLike, ends: ArrayLike, between: bytes = b"") -> list[str]:
+    def _spell(self, starts: ArrayLike, ends: ArrayLike, between: bytes = b"") -> bytes:
         bounds = (np.array(bound, np.int64) for bound in (starts, ends))
-        text = _spell_out(self.tokens, *self._letters, *bounds, between[0] if between else -1)
-        return text.tobytes().decode().split("\n")[:-1]
+        return bytes(_spell_out(self.tokens, *self._letters, *bounds, between[0] if between else -1).data)
 
     def _bounds(self, numbers: ArrayLike) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         rows = np.asarray(numbers, np.int64)
@@ -163,7 +162,8 @@ class Corpus:
 
     def stretches(self, starts: ArrayLike, ends: ArrayLike) -> pl.Series:
         """The text between each start and end in `tokens`."""
-        return pl.Series("text", self._spell(starts, ends), pl.String).str.strip_chars()
+        lines = pl.Series("text", [self._spell(starts, ends)]).cast(pl.String).str.split("\n").item()
+        return lines.head(-1).str.strip_chars().rename("text")
 
     def sentences(self, numbers: ArrayLike) -> pl.Series:
         """The text of many sentences."""
@@ -171,7 +171,8 @@ class Corpus:
 
     def token_lists(self, numbers: ArrayLike) -> list[list[str]]:
         """The tokens of many sentences, each with the space before it."""
-        return [text.split("\t")[1:] for text in self._spell(*self._bounds(numbers), b"\t")]
+        lines = self._spell(*self._bounds(numbers), b"\t").decode().split("\n")
+        return [line.split("\t")[1:] for line in lines[:-1]]
 
     def sentence(self, number: int) -> str:
         """The text of one sentence."""

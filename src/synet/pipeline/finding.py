@@ -29,8 +29,6 @@ from synet.vectors.ranker import Ranking, build_ranking, has_ranker
 _FROM_STREAM = ("vectors", "neighbours", "ranking")
 _LIKELY_TERM = 0.5
 _WORDS_AT_ONCE = 4000
-_ROOMY = 20_000_000
-"""Tokens. In a larger corpus a rehearsal would raise the peak of memory, and save little."""
 _LARGE_CORPUS, _LONG_DOCUMENT = 5_000_000, 1000
 
 
@@ -77,7 +75,7 @@ class Finder:
             for source in SOURCES:
                 if self._settings.patterns or source.name != "definitions":
                     self.run(source)
-                    if encoder and rehearse and source.name == "suggestions" and len(self.corpus.tokens) < _ROOMY:
+                    if encoder and rehearse and source.name == "definitions":
                         queue(lambda: rehearse(read_pairs(self._folders[0], only="accepted")))
         self._found, self._unread = list(self._known), list(self._folders)
         # Read last, so that their sentences take no memory from the stages above.

@@ -12,6 +12,7 @@ from synet.core.errors import InputError, SynetError
 from synet.core.keys import digest, file_stamp
 from synet.core.layout import DERIVED
 from synet.core.memory import collecting_seldom
+from synet.core.threads import one_blas_thread
 from synet.corpus import Corpus, build_corpus
 from synet.formats.terms import read_terms
 from synet.pipeline.finding import Finder
@@ -19,6 +20,7 @@ from synet.pipeline.inputs import Input, corpus_source, read_thesauri
 from synet.pipeline.memory import Memory
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages, code_key
+from synet.pipeline.verdicts import Remembering
 from synet.project import Project
 from synet.records import Pair, Thesaurus
 from synet.search import LogReader, QueryLog
@@ -42,6 +44,7 @@ _LARGEST_CANDIDATE_SET = 50
 
 
 @collecting_seldom(20_000_000)
+@one_blas_thread()
 def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (), built: Corpus | None = None) -> None:
     """Run the stages that are out of date and save the results. `expand` joins the known sets, and finds nothing."""
     folder, inputs, finds = memory.folder, memory.inputs, memory.job == "mine"
@@ -73,6 +76,8 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     options: dict[str, Any] = {"encoder": settings.encoder, "device": settings.device}
     verifier = load_verifier(settings.model, language=language, cache=stages.folder / "encoder", **options)
     memory.save()
+    if settings.model is None and corpus is not None:
+        verifier = Remembering(verifier, stages.shelf, digest(language, options, stamps[2]))
     given = known_pairs(known.sets, language)
     found: list[Pair] = []
     finder = Finder(corpus, stages, settings, given, candidates, log) if corpus is not None and finds else None

@@ -4,7 +4,7 @@ import json
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import pairwise
 from operator import and_, or_
 from pathlib import Path, PurePath
@@ -56,16 +56,18 @@ class SearchIndex:
     @classmethod
     def of(cls, documents: Iterable[tuple[str, str]], analyzer: Analyzer) -> "SearchIndex":
         """Index some documents, each a name and a text."""
-        numbers, known = {"": _BREAK}, dict[str, list[int]]()
+        numbers = {"": _BREAK}
+
+        # No tokenizer joins across a space, so each stretch between spaces is analysed once.
+        @cache
+        def numbered(chunk: str) -> bytes:
+            words = (word for word in analyzer.words(chunk) if word not in analyzer.stop_words)
+            return array("i", [numbers.setdefault(word, len(numbers)) for word in words]).tobytes()
+
         names, titles, text, starts = [], [], array("i"), [0]
         for name, body in documents:
             for line in body.split("\n"):
-                # No tokenizer joins across a space, so each stretch between spaces is analysed once.
-                for chunk in line.split():
-                    if (found := known.get(chunk)) is None:
-                        words = (word for word in analyzer.words(chunk) if word not in analyzer.stop_words)
-                        found = known[chunk] = [numbers.setdefault(word, len(numbers)) for word in words]
-                    text.extend(found)
+                text.frombytes(b"".join(map(numbered, line.split())))
                 text.append(_BREAK)
             names.append(name)
             titles.append(body[:_LONGEST_TITLE].partition("\n")[0])

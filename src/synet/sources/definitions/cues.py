@@ -25,28 +25,47 @@ _SET_OFF = ("bracket", "in-bracket", "comma", "colon")
 _TOPIC_REACH = 4
 """Sentences after a title, in which "It" still stands for it."""
 
+Possible = list[tuple[Cue, int]]
+"""Cues that a sentence may have, each with an offset before which it has none."""
 
-def _cased(cue: Cue) -> str:
+
+def _ignores_case(cue: Cue) -> bool:
     """A capital may open a cue, unless that would make it look like the name that it needs."""
-    return f"(?{'' if cue.needs == 'name' or cue.family == 'or' else 'i'}:{cue.pattern})"
+    return cue.needs != "name" and cue.family != "or"
 
 
 @cache
 def _pattern(cue: Cue) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w-])(?=[^\W\d]){_cased(cue)}(?:(?![\w-])|(?<=['’]))")
+    return re.compile(rf"(?<![\w-])(?=[^\W\d])(?{'i' * _ignores_case(cue)}:{cue.pattern})(?:(?![\w-])|(?<=['’]))")
 
 
-def possible_cues(text: pl.Expr, grammar: Grammar) -> pl.Expr:
-    """A bit for each cue that the text may have. Polars is far quicker than `re`, but cannot look around."""
-    loose = (_LOOK_AROUND.sub("", _cased(cue)).replace(r"\w", "[^ ]") for cue in grammar.cues)
-    found = (text.str.contains(f"(?:^|[^a-z]){pattern}").cast(pl.Int64) for pattern in loose)
-    return pl.sum_horizontal(0, *(bit * (1 << at) for at, bit in enumerate(found)))
+@cache
+def _loose_pattern(cue: Cue) -> str:
+    """For Polars, which cannot look around, and is slow to compile a pattern that ignores case."""
+    loose = _LOOK_AROUND.sub("", cue.pattern).replace(r"\w", "[^ ]")
+    lowered = re.sub(r"(?<!\\)\w", lambda letter: letter[0].lower(), loose)
+    return f"(?:^|[^a-z])(?:{lowered if _ignores_case(cue) else loose})"
 
 
-def _matches(text: str, grammar: Grammar, possible: int) -> Iterator[tuple[Cue, re.Match[str]]]:
+def possible_cues(texts: pl.Series, grammar: Grammar) -> list[Possible]:
+    """The cues that each text may have. Polars finds them far sooner than `re`."""
+    table = texts.to_frame("text").with_columns(lower=pl.col("text").str.to_lowercase())
+    starts = {}
+    for number, cue in enumerate(grammar.cues):
+        text = pl.col("lower" if _ignores_case(cue) else "text")
+        # The offset is in bytes.
+        spare = text.str.len_bytes() - pl.col("text").str.len_chars().cast(pl.Int64)
+        starts[str(number)] = (text.str.find(_loose_pattern(cue)) - spare).clip(0)
+    possible: list[Possible] = [[] for _ in range(len(texts))]
+    for cue, column in zip(grammar.cues, table.select(**starts), strict=True):
+        for row, start in zip(column.is_not_null().arg_true().to_list(), column.drop_nulls().to_list(), strict=True):
+            possible[row].append((cue, start))
+    return possible
+
+
+def _matches(text: str, possible: Possible) -> Iterator[tuple[Cue, re.Match[str]]]:
     """The cues in a text from the left, none within another."""
-    cues = (cue for at, cue in enumerate(grammar.cues) if possible >> at & 1)
-    ahead = [(cue, match) for cue in cues if (match := _pattern(cue).search(text))]
+    ahead = [(cue, match) for cue, start in possible if (match := _pattern(cue).search(text, start))]
     while ahead:
         yield (first := min(ahead, key=lambda found: found[1].start()))
         end = first[1].end()
@@ -54,11 +73,11 @@ def _matches(text: str, grammar: Grammar, possible: int) -> Iterator[tuple[Cue, 
         ahead = [(cue, match) for cue, match in later if match]
 
 
-def find_cues(sentence: Sentence, passage: Passage, possible: int) -> Iterator[Find]:
-    """The finds that words announce in one sentence. `possible` is from `possible_cues`."""
+def find_cues(sentence: Sentence, passage: Passage, possible: Possible) -> Iterator[Find]:
+    """The finds that words announce in one sentence."""
     grammar = sentence.grammar
     subject: list[Stretch] = []
-    for cue, match in _matches(sentence.text, grammar, possible):
+    for cue, match in _matches(sentence.text, possible):
         first, after = sentence.token_at(match.start()), sentence.token_at(match.end())
         link, end = _attach(sentence, first)
         if not _is_usable(sentence, cue, link, end, after):

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
-from synet.core.shelf import Shelf, map_rows
+from synet.core.shelf import Shelf, map_rows, map_table
 from synet.corpus import Corpus
-from synet.models.columns import Columns
+from synet.models.columns import prefixed, take
 from synet.models.spelling import Spellings
 from synet.sources.definitions.asides import BINOMIAL
 from synet.sources.definitions.chinese import FOREIGN_SOUNDS
@@ -38,29 +38,23 @@ _WORD_TRAITS = ("speech", "proper", "native", "english", "stand_in", "function")
 
 def describe(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) -> pl.DataFrame:
     """One row of features for each named find."""
-    terms = pl.concat([finds.select(term=side, language="language") for side in ("left", "right")])
-    terms = terms.unique(maintain_order=True).with_row_index()
-    ends = np.column_stack(
-        [
-            finds.join(terms, left_on=[side, "language"], right_on=["term", "language"], maintain_order="left")["index"]
-            for side in ("left", "right")
-        ]
-    ).astype(np.int64)
+    terms, ends = _number_terms(finds, "language")
     # The counting is compiled, and goes on while Python does the rest.
     with ThreadPoolExecutor(1) as thread:
         counting = thread.submit(count_overlap, corpus, terms["term"].to_list(), ends)
-        spelt, overlap = _spelling(terms, ends)
-        shapes = _shapes(terms, corpus, shelf).with_columns(**spelt)
+        spelt = map_table(_spelling, finds.select("left", "right"), shelf, "spellings")
+        shapes, initials = _shapes(terms, corpus, shelf), _initials(finds, shelf)
         mentions, passages, shared = counting.result()
     shapes = shapes.with_columns(mentions=mentions, passages=passages).cast(pl.Float32)
     table = pl.concat(
         [
             finds,
+            spelt,
             shapes[ends[:, 0]].select(pl.all().name.prefix("left_")),
             shapes[ends[:, 1]].select(pl.all().name.prefix("right_")),
         ],
         how="horizontal",
-    ).with_columns(shared=shared, both_initials=_initials(finds, shelf), **overlap)
+    ).with_columns(shared=shared, both_initials=initials)
     return table.select(
         pl.col(CATEGORIES).to_physical(),
         "place",
@@ -81,10 +75,21 @@ def describe(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) ->
     ).cast(pl.Float32)
 
 
-def _spelling(terms: pl.DataFrame, ends: np.ndarray) -> tuple[Columns, Columns]:
+def _number_terms(pairs: pl.DataFrame, *more: str) -> tuple[pl.DataFrame, np.ndarray]:
+    """The terms that differ in themselves or in `more` columns, and for each pair the numbers of its two."""
+    sides = pl.concat([pairs.select(*more, term=side) for side in ("left", "right")])
+    terms = sides.unique(maintain_order=True).with_row_index()
+    numbers = sides.join(terms, on=sides.columns, maintain_order="left")["index"].to_numpy()
+    return terms, numbers.astype(np.int64).reshape(2, -1).T
+
+
+def _spelling(pairs: pl.DataFrame) -> pl.DataFrame:
+    terms, ends = _number_terms(pairs)
     spellings = Spellings(terms["term"])
-    overlap = spellings.overlap(ends[:, 0], ends[:, 1])
-    return spellings.shapes, {f"both_{name}": overlap[name] for name in _OVERLAP}
+    left, right = (take(spellings.shapes, rows) for rows in ends.T)
+    overlap = spellings.overlap(*ends.T)
+    both = {f"both_{name}": overlap[name] for name in _OVERLAP}
+    return pl.DataFrame(prefixed("left_", left) | prefixed("right_", right) | both)
 
 
 def _by_language(value: Callable[[Language], str | bool]) -> pl.Expr:

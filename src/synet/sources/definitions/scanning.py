@@ -12,7 +12,7 @@ from synet.core.shelf import Shelf
 from synet.core.workers import run_jobs
 from synet.corpus import Corpus
 from synet.sources.definitions import abbreviations, asides, chinese
-from synet.sources.definitions.cues import find_cues, possible_cues
+from synet.sources.definitions.cues import Possible, find_cues, possible_cues
 from synet.sources.definitions.finds import MENTION, SCHEMA, Find, Passage, Stretch
 from synet.sources.definitions.sentence import Sentence
 from synet.text.languages import CHINESE, ENGLISH, LANGUAGES, get_language
@@ -81,14 +81,14 @@ def scan(corpus: Corpus, numbers: np.ndarray) -> pl.DataFrame:
     table = _sentences(corpus, np.r_[max(0, start - _LOOK_BACK) : start, numbers])
     texts, opens = table["text"].to_list(), table["opens_paragraph"].to_list()
     hits = _triggered(table).with_row_index().filter(pl.any_horizontal(_FINDERS), pl.col("number") >= start)
-    hits = _with_possible_cues(hits)
     rows: list[tuple[Any, ...]] = []
-    for hit, tokens in zip(hits.iter_rows(named=True), corpus.token_lists(hits["number"]), strict=True):
+    read = hits.drop("text").iter_rows(named=True), corpus.token_lists(hits["number"]), _possible_cues(hits)
+    for hit, tokens, cues in zip(*read, strict=True):
         i, depth, name = hit["index"], hit["depth"], hit["title"] or ""
         near = slice(i - min(depth, _LOOK_BACK), i + 1)
         title = Stretch(0, len(name), "title", depth) if name and depth else None
         passage = Passage(texts[near][::-1], opens[near][::-1], title)
-        for find, code in _read(hit, tokens, passage):
+        for find, code in _read(hit, tokens, cues, passage):
             source = name if find.head is title else passage.texts[find.head.sentences_back]
             rows.append((*_describe(find, source, texts[i]), hit["number"], depth, name if depth else "", code))
     terms = pl.col("head", "alias")
@@ -148,12 +148,11 @@ def _triggered(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_possible_cues(hits: pl.DataFrame) -> pl.DataFrame:
-    """With the bits of `possible_cues` in place of the column `cues`."""
-    bits = np.zeros(len(hits), np.int64)
+def _possible_cues(hits: pl.DataFrame) -> list[Possible | None]:
+    found: dict[int, Possible] = {}
     for (code,), own in hits.with_row_index("row").filter("cues").group_by("language"):
-        bits[own["row"]] = own.select(possible_cues(pl.col("text"), get_language(str(code)).grammar)).to_series()
-    return hits.with_columns(cues=bits)
+        found |= zip(own["row"], possible_cues(own["text"], get_language(str(code)).grammar), strict=True)
+    return list(map(found.get, range(len(hits))))
 
 
 def _is_untranslated(table: pl.DataFrame) -> pl.Expr:
@@ -172,17 +171,19 @@ def _is_untranslated(table: pl.DataFrame) -> pl.Expr:
     return pl.any_horizontal(False, *outvoted)
 
 
-def _read(hit: dict[str, Any], tokens: list[str], passage: Passage) -> Iterator[tuple[Find, str]]:
+def _read(
+    hit: dict[str, Any], tokens: list[str], cues: Possible | None, passage: Passage
+) -> Iterator[tuple[Find, str]]:
     """One sentence's finds, each with its language."""
     finds: list[Find] = []
-    if hit["abbreviations"] or hit["cues"] or hit["asides"] or hit["titles"]:
+    if hit["abbreviations"] or cues or hit["asides"] or hit["titles"]:
         sentence = Sentence(tokens, get_language(hit["language"]))
         if hit["abbreviations"]:
             finds += abbreviations.find_abbreviations(sentence)
-        if hit["cues"]:
+        if cues:
             # Letters that fit show a term's boundary better than anything else does.
             settled = {find.alias.start for find in finds if find.fit >= abbreviations.LOOSE_FIT}
-            finds += [find for find in find_cues(sentence, passage, hit["cues"]) if find.alias.start not in settled]
+            finds += [find for find in find_cues(sentence, passage, cues) if find.alias.start not in settled]
         if hit["asides"]:
             # Brackets with a cue or an abbreviation are explained. But an English one fits other languages by chance.
             least = 0 if sentence.language is ENGLISH else abbreviations.LOOSE_FIT

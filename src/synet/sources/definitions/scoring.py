@@ -44,11 +44,13 @@ def find_definitions(corpus: Corpus, encoder: Encoder | None, shelf: Shelf | Non
         return []
     model = shipped(MODEL)
     encoder = encoder if encoder and model.manifest.fits(encoder.probe) else None
-    finds = score_finds(finds, describe(finds, corpus, shelf), model.trees, encoder)
+    finds = score_finds(finds, describe(finds, corpus, shelf), model.trees, encoder, shelf)
     return choose_pairs(finds, corpus, shelf)
 
 
-def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encoder: Encoder | None) -> pl.DataFrame:
+def score_finds(
+    finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encoder: Encoder | None, shelf: Shelf | None = None
+) -> pl.DataFrame:
     """The finds that pass the checks, with their `probability`, any `doubt`, and the rarer term's `frequency`."""
     features = add_meanings(features, finds, None)
     probabilities = predict(features, trees)
@@ -62,7 +64,7 @@ def score_finds(finds: pl.DataFrame, features: pl.DataFrame, trees: Trees, encod
         has_a_chance = probabilities >= np.maximum(_floor(probabilities), best - _OUTRUN)
         # Terms that stand side by side have nothing but their meaning to show.
         wanted = (has_a_chance & ~is_sure) | (finds["family"] == "beside").to_numpy()
-        features = add_meanings(features, finds, encoder, wanted)
+        features = add_meanings(features, finds, encoder, wanted, shelf)
         probabilities[wanted] = predict(features.filter(wanted), trees)
         probabilities[~(wanted | is_sure)] = 0
     checks = _named(features, finds).select(

@@ -1,10 +1,10 @@
 """Most of each row's nearest others, for a small share of an exact search's work: only nearby clusters are searched."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from synet.core.progress import bar
 from synet.core.simd import kernel
+from synet.core.threads import one_blas_thread
 from synet.core.workers import run_jobs
 from synet.vectors.neighbours.exact import empty_heaps, offer, read_heaps, search_exactly
 from synet.vectors.space import unit_rows
@@ -27,7 +27,7 @@ def search_clusters(unit: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]
     members = np.split(order, np.bincount(homes, minlength=len(centres)).cumsum()[:-1])
     blocks = np.array_split(order, -(-len(order) // _BLOCK // 2) * 2)
     ids, scores = np.empty((len(unit), top), np.int32), np.empty((len(unit), top), np.float32)
-    with bar("Finding neighbours", len(unit)) as advance, threadpool_limits(1, "blas"):
+    with bar("Finding neighbours", len(unit)) as advance, one_blas_thread():
         results = run_jobs(_search_block, [unit, centres, members, top], [(rows,) for rows in blocks])
         for rows, found in zip(blocks, results, strict=True):
             ids[rows], scores[rows] = found

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from synet.core import simd
 from synet.core.progress import bar
@@ -25,6 +24,7 @@ from synet.core.simd import (
     spread,
     total,
 )
+from synet.core.threads import one_blas_thread
 from synet.core.workers import run_jobs
 
 _BLOCK = 768
@@ -60,7 +60,7 @@ def search_exactly(unit: np.ndarray, rows: np.ndarray, top: int) -> tuple[np.nda
     ids, scores = np.empty((len(rows), top), np.int32), np.empty((len(rows), top), np.float32)
 
     blocks = [slice(start, start + _BLOCK) for start in range(0, len(rows) if top else 0, _BLOCK)]
-    with bar("Finding neighbours", len(rows)) as advance, threadpool_limits(1, "blas"):
+    with bar("Finding neighbours", len(rows)) as advance, one_blas_thread():
         results = run_jobs(_search_block, [search], [(rows[block], top) for block in blocks])
         for block, (block_ids, block_scores) in zip(blocks, results, strict=True):
             ids[block], scores[block] = block_ids, block_scores

@@ -16,7 +16,7 @@ from synet.vectors.neighbours.clustered import search_clusters
 from synet.vectors.neighbours.intimacy import pair_cosines
 from synet.vectors.neighbours.lists import Neighbours
 from synet.vectors.ranker.lookalikes import lookalikes
-from synet.vectors.ranker.usage import count_joins
+from synet.vectors.ranker.usage import LONGEST_LIST, count_joins
 from synet.vectors.skipgram import train_skipgram
 from synet.vectors.space import load_array, save_arrays, unit_rows
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 MANY_TERMS = 50_000
 """A smaller vocabulary leaves too little memory behind to be worth the time of returning it."""
 _BLOCK = 8192
-_BLEND_TOP = 64
 _BLEND_ENCODER_DIMENSIONS = 192
 _LINK_COSINE = 0.3
 """Terms that are spelled alike are candidates only if their blended vectors are at least this close."""
@@ -119,7 +118,7 @@ def assemble_evidence(
     del parts
     if len(vectors) >= MANY_TERMS:
         return_free_memory()
-    nearest = Neighbours(*search_clusters(blend, min(_BLEND_TOP, len(blend) - 1)))
+    nearest = Neighbours(*search_clusters(blend, min(LONGEST_LIST, len(blend) - 1)))
 
     alike = np.array(list(lookalikes(vectors.terms)), np.int32).reshape(-1, 2)
     alike = alike[pair_cosines(blend, alike[:, 0], alike[:, 1]) >= _LINK_COSINE]
