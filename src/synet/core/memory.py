@@ -33,6 +33,6 @@ def _collecting(choose: Callable[[int, int], int], objects: int) -> Iterator[Non
 
 def return_free_memory() -> None:
     """glibc keeps what earlier stages freed, hundreds of megabytes, unless it is asked to give it back."""
-    gc.collect()
+    gc.collect(1)
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

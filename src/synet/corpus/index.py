@@ -16,7 +16,7 @@ from synet.core.simd import kernel
 from synet.core.workers import Result, run_jobs, split_range
 from synet.corpus.fingerprints import fingerprint_documents
 from synet.corpus.languages import detect_languages
-from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions
+from synet.corpus.matching import Lexicon, Text, compile_terms, count_mentions, count_words
 from synet.corpus.tokeniser import GLUE
 from synet.text.detection import detect_language
 
@@ -138,7 +138,10 @@ class Corpus:
 
     def count(self, terms: Sequence[str]) -> NDArray[np.int64]:
         """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
-        return sum(self.scan(count_mentions, self.lexicon(terms)), np.zeros(len(terms), np.int64))
+        lexicon = self.lexicon(terms)
+        # The scan stops only where a phrase may open, and so counts too few of the words.
+        phrases = sum(self.scan(count_mentions, lexicon._replace(is_term=np.zeros_like(lexicon.is_term))))
+        return np.asarray(np.maximum(phrases, count_words(self.text, lexicon, self.words["count"].to_numpy())))
 
     def scan(self, scanner: Callable[..., Result], *arguments: Any, block: int | None = None) -> Iterator[Result]:
         """`scanner(text, *arguments, first sentence, end sentence)` for each `block` of sentences, or each worker."""

@@ -131,6 +131,22 @@ def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np
 
 
 @kernel
+def count_words(text: Text, lexicon: Lexicon, token_counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The mentions of each term that is one token, from how often the whole text has each, repeats included."""
+    tokens, starts, repeats, keys, has_lower_case = text
+    fresh, counts = token_counts.copy(), np.zeros(len(lexicon.next_term), np.int64)
+    for sentence in np.flatnonzero(repeats):
+        for token in tokens[starts[sentence] : starts[sentence + 1]]:
+            fresh[token] -= 1
+    for token, count in enumerate(fresh):
+        term = lexicon.first_term[lexicon.roots[keys[token]]]
+        while term >= 0:
+            counts[term] += 0 if has_lower_case[token] and lexicon.in_capitals[term] else count
+            term = lexicon.next_term[term]
+    return counts
+
+
+@kernel
 def count_mentions(text: Text, lexicon: Lexicon, start: int, stop: int) -> NDArray[np.int64]:
     """Each term's mentions in a range of sentences."""
     counts = np.zeros(len(lexicon.next_term), np.int64)

@@ -1,6 +1,7 @@
 """LightGBM's text as arrays, and the kernel that runs them. Predicting so needs no LightGBM, nor its OpenMP library."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,21 +75,25 @@ def read_forest(text: str, width: int) -> Forest:
     )
 
 
-def add_up(forest: Forest, table: np.ndarray) -> np.ndarray:
-    """The sum of the leaves that each column of `table`, (features, rows) in float32, ends in."""
-    sums = np.zeros(table.shape[1])
-    jobs = range(0, len(sums), _ROWS_A_JOB)
-    on_threads(lambda first: _add_up(forest, table, first, min(first + _ROWS_A_JOB, len(sums)), sums), jobs)
+def add_up(forest: Forest, features: Sequence[np.ndarray]) -> np.ndarray:
+    """The sum of the leaves that each row ends in, given a column for each feature."""
+    sums = np.zeros(len(features[0]))
+
+    def add(first: int) -> None:
+        rows = slice(first, first + _ROWS_A_JOB)
+        _add_up(forest, np.stack([column[rows] for column in features], dtype=np.float32), sums[rows])
+
+    on_threads(add, range(0, len(sums), _ROWS_A_JOB))
     return sums
 
 
 @kernel
-def _add_up(forest: Forest, table: np.ndarray, first: int, end: int, sums: np.ndarray) -> None:
+def _add_up(forest: Forest, table: np.ndarray, sums: np.ndarray) -> None:
     """Every node is tried on a whole block of rows. That is more work than following each row down, but no branches."""
     starts, roots, features, thresholds, nan_goes_left, children, choices, members, leaves = forest
     places = np.empty(_BLOCK, np.int32)
-    for start in range(first, end, _BLOCK):
-        size, offset = np.uint64(min(_BLOCK, end - start)), np.uint64(start)
+    for start in range(0, len(sums), _BLOCK):
+        size, offset = np.uint64(min(_BLOCK, len(sums) - start)), np.uint64(start)
         for tree in range(len(roots)):
             for row in range(size):
                 places[row] = roots[tree]

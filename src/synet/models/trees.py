@@ -46,7 +46,8 @@ class Trees:
         """These trees, and `rounds` more that mend their errors on new examples."""
         lightgbm, names = import_lightgbm(), self.names or list(columns)
         fitted = {"min_data_in_leaf": min(60, max(2, len(labels) // 40)), "num_threads": thread_count()}
-        table = lightgbm.Dataset(_stack(columns, names).T, labels, weight=weights, feature_name=names)
+        features = np.stack(_in_order(columns, names), dtype=np.float32).T
+        table = lightgbm.Dataset(features, labels, weight=weights, feature_name=names)
         start = lightgbm.Booster(model_str=self.text) if self.text else None
         booster = lightgbm.train(_SETTINGS | fitted | settings, table, rounds, init_model=start)
         return Trees(_compact(booster.model_to_string()))
@@ -54,7 +55,7 @@ class Trees:
     def log_odds(self, columns: Columns) -> np.ndarray:
         """`columns` has every feature that the trees read, with NaN where one is unknown."""
         assert self._forest is not None, "there are no trees"
-        return add_up(self._forest, _stack(columns, self.names))
+        return add_up(self._forest, _in_order(columns, self.names))
 
 
 def import_lightgbm() -> Any:
@@ -76,8 +77,7 @@ def _compact(text: str) -> str:
     return re.sub(r"(?m)(?<=^leaf_value=).*", lambda line: " ".join(f"{float(v):.4f}" for v in line[0].split()), text)
 
 
-def _stack(columns: Columns, names: list[str]) -> np.ndarray:
-    """(features, rows)."""
+def _in_order(columns: Columns, names: list[str]) -> list[np.ndarray]:
     if missing := [name for name in names if name not in columns]:
         raise SynetError(f"The model reads the feature '{missing[0]}', which this synet lacks. Train the model again.")
-    return np.stack([columns[name] for name in names], dtype=np.float32)
+    return [columns[name] for name in names]

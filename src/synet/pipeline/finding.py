@@ -1,6 +1,6 @@
 """Running the sources of pairs, and making what they read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,11 +14,13 @@ from synet.pipeline.basis import MOST_CHANGE, save_basis, still_serves, stored_i
 from synet.pipeline.pair_files import read_pairs, write_pairs
 from synet.pipeline.settings import Settings
 from synet.pipeline.stages import Stages
-from synet.records import Pair
+from synet.pipeline.verdicts import Remembering
+from synet.records import Pair, Triple
 from synet.search import QueryLog
 from synet.search.index import SearchIndex, documents_of
 from synet.search.saved import save_searches
 from synet.search.trials import Searches
+from synet.sets.links import foresee_triples
 from synet.sources.protocol import BuiltIn, PairSource, Space
 from synet.sources.table import SOURCES
 from synet.text.languages import LANGUAGES, Language, get_language
@@ -53,12 +55,10 @@ class Finder:
         self._unread: list[Path] = []
         self._load_encoder = cache(self._open_encoder)
 
-    def find(
-        self, own: Sequence[PairSource] = (), rehearse: Callable[[list[Pair]], object] | None = None
-    ) -> list[Pair]:
+    def find(self, own: Sequence[PairSource] = (), verifier: Remembering | None = None) -> list[Pair]:
         """The pairs of synet's sources, and then of the user's `own`.
 
-        `rehearse` may be called on an idle core with most of the pairs that will be accepted, to fill caches.
+        On an idle core, the `verifier` rehearses the triples that the definitions will bring it.
         """
         if self.language.code not in LANGUAGES:
             self.notes.append(
@@ -75,12 +75,15 @@ class Finder:
             for source in SOURCES:
                 if self._settings.patterns or source.name != "definitions":
                     self.run(source)
-                    if encoder and rehearse and source.name == "definitions":
-                        queue(lambda: rehearse(read_pairs(self._folders[0], only="accepted")))
+                    if encoder and verifier and source.name == "definitions":
+                        queue(lambda: verifier.judge(self._foresee_triples()))
         self._found, self._unread = list(self._known), list(self._folders)
         # Read last, so that their sentences take no memory from the stages above.
         pairs = [pair for folder in self._folders for pair in read_pairs(folder)]
         return pairs + [pair for source in own for pair in source.find(self)]
+
+    def _foresee_triples(self) -> list[Triple]:
+        return foresee_triples(read_pairs(self._folders[0], only="accepted"), self.language.code)
 
     def _encode_words(self, encoder: Encoder) -> None:
         words = common_words(self.corpus)

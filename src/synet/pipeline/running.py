@@ -25,8 +25,6 @@ from synet.project import Project
 from synet.records import Pair, Thesaurus
 from synet.search import LogReader, QueryLog
 from synet.sets import separate_senses
-from synet.sets.links import judge_links
-from synet.sets.units import gather_units
 from synet.sources import PairSource
 from synet.sources.choosing import FLOOR
 from synet.sources.guarding import find_guarded
@@ -82,11 +80,7 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     found: list[Pair] = []
     finder = Finder(corpus, stages, settings, given, candidates, log) if corpus is not None and finds else None
     if finder is not None:
-
-        def rehearse(likely: list[Pair]) -> None:
-            judge_links(gather_units(known.sets, likely), likely, corpus, verifier)
-
-        found = finder.find(sources, rehearse if settings.model is None else None)
+        found = finder.find(sources, verifier if isinstance(verifier, Remembering) else None)
         found = _screened(adopt_spellings(found, terms), blocked, settings.leave_out)
     searches = finder.searches if log and finder else None
     if searches:

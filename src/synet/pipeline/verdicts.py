@@ -13,7 +13,7 @@ from synet.records import Triple
 from synet.verifier.protocol import Verifier
 
 _SHELVED = "verdicts"
-_AT_ONCE = 2048
+_AT_ONCE = 512
 
 
 class Remembering:

@@ -13,7 +13,7 @@ from synet.core.progress import note
 from synet.models.spelling import spell
 from synet.records import Pair, Support, Triple
 from synet.sets.rules import Ruling, rule_on
-from synet.sets.units import Unit
+from synet.sets.units import Unit, gather_units
 from synet.text.languages import ENGLISH
 from synet.text.words import has_han
 from synet.verifier.protocol import Verifier, probabilities
@@ -48,15 +48,7 @@ def judge_links(
     units: Sequence[Unit], found: Sequence[Pair], corpus: "Corpus | None", verifier: Verifier
 ) -> list[Link]:
     """Build the triples between units, find their support, and judge them. Rules cost nothing, so they go first."""
-    bags = _own_support(found)
-    ruled, unsettled = [], []
-    for couple, left, bridge, right in _candidates(units):
-        triple = Triple(left, bridge, right, bags.get((left, bridge), ()), bags.get((right, bridge), ()))
-        is_found = units[couple[0]].found or units[couple[1]].found
-        if is_found and (ruling := rule_on(triple, language_of(corpus))):
-            ruled.append(Link(couple, triple, _RULED if ruling.same_sense else -_RULED, is_found, ruling))
-        else:
-            unsettled.append(Link(couple, triple, 0.0, is_found))
+    ruled, unsettled = _propose_links(units, found, language_of(corpus))
     if not unsettled:
         return ruled
     triples = [link.triple for link in unsettled]
@@ -67,6 +59,26 @@ def judge_links(
     scores = logit(np.clip(probabilities(verifier, triples, corpus), 1e-4, 1 - 1e-4)).tolist()
     judged = zip(unsettled, triples, scores, strict=True)
     return ruled + [Link(link.units, t, _tempered(t, score), link.found) for link, t, score in judged]
+
+
+def foresee_triples(found: Sequence[Pair], language: str) -> list[Triple]:
+    """Most of the triples that the verifier will be asked about if these pairs are accepted."""
+    triples = (link.triple for link in _propose_links(gather_units((), found), found, language)[1])
+    return [triple for triple in triples if triple.left_support and triple.right_support]
+
+
+def _propose_links(units: Sequence[Unit], found: Sequence[Pair], language: str) -> tuple[list[Link], list[Link]]:
+    """The links that a rule settles, and the others."""
+    bags = _own_support(found)
+    ruled, unsettled = [], []
+    for couple, left, bridge, right in _candidates(units):
+        triple = Triple(left, bridge, right, bags.get((left, bridge), ()), bags.get((right, bridge), ()))
+        is_found = units[couple[0]].found or units[couple[1]].found
+        if is_found and (ruling := rule_on(triple, language)):
+            ruled.append(Link(couple, triple, _RULED if ruling.same_sense else -_RULED, is_found, ruling))
+        else:
+            unsettled.append(Link(couple, triple, 0.0, is_found))
+    return ruled, unsettled
 
 
 def language_of(corpus: "Corpus | None") -> str:

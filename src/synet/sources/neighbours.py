@@ -4,11 +4,14 @@ from collections import defaultdict
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+import polars as pl
+
+from synet.core.shelf import Shelf, map_rows
 from synet.records import Pair
 from synet.sources.protocol import Material, Space
 from synet.sources.supporting import with_support
 from synet.text.kinds import differ_in_number, kind_of
-from synet.text.languages import Language
+from synet.text.languages import Language, get_language
 from synet.text.words import are_variants, fold
 
 if TYPE_CHECKING:
@@ -22,7 +25,7 @@ _RESPELLED = 0.95
 def find_neighbour_pairs(material: Material) -> list[Pair]:
     if (space := material.space) is None:
         return []
-    pairs = _respelled(space, material.language)
+    pairs = _respelled(space, material.language, material.shelf) if material.language.respellings else []
     pairs += [] if space.ranking is None else _ranked(space.ranking, material.language)
     return with_support(pairs, material.corpus)
 
@@ -37,12 +40,13 @@ def _ranked(ranking: "Ranking", language: Language) -> list[Pair]:
     ]
 
 
-def _respelled(space: Space, language: Language) -> list[Pair]:
+def _respelled(space: Space, language: Language, shelf: Shelf | None) -> list[Pair]:
     """Terms that differ by a regular respelling and are each other's near neighbours: colour and color."""
     vectors, groups = space.vectors, defaultdict(list)
-    for row, term in enumerate(vectors.terms if language.respellings else ()):
+    table = pl.DataFrame({"term": vectors.terms, "language": language.code})
+    for row, key in enumerate(map_rows(_respelling_key, table, {"spelling": pl.String}, shelf).to_series()):
         # A text that speaks of letters means different ones by ê and ë.
-        if len(key := language.respelling_key(term)) > 2:
+        if len(key) > 2:
             groups[key].append(row)
     near = space.neighbours.ids[:, :_RESPELLING_RANK]
     rows = (pair for group in groups.values() for pair in combinations(group, 2))
@@ -54,3 +58,7 @@ def _respelled(space: Space, language: Language) -> list[Pair]:
         for a, b in terms
         if not are_variants(a, b, language.code)
     ]
+
+
+def _respelling_key(term: str, language: str) -> tuple[str]:
+    return (get_language(language).respelling_key(term),)

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from synet.core.errors import InputError, SynetError
 from synet.core.layout import DERIVED
 
@@ -18,14 +20,18 @@ _WAIT_SECONDS = 120
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL for membership of a list of any length, which is passed as `listed(values)`."""
 
-# `item` turns NumPy's numbers into Python's.
-to_json = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), check_circular=False, default=lambda number: number.item()
-).encode
-
 
 class DamagedError(InputError):
     """An SQLite file cannot be read."""
+
+
+def to_json(value: Any) -> str:
+    """Compact JSON. Named tuples and NumPy's numbers count as Python's own."""
+    try:
+        return orjson.dumps(value, lambda other: [*other] if isinstance(other, tuple) else other.item()).decode()
+    except orjson.JSONEncodeError:
+        json.dumps(value, ensure_ascii=False, default=str).encode()  # Half a character: this error names the text.
+        raise
 
 
 def listed(values: Iterable[str | int]) -> str:

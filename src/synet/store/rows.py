@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
+import orjson
+
 from synet.core.tabular import Row
 from synet.records import Direction, Example, Kind, Origin, Pair, Rule, Status, Support, SynonymSet, Thesaurus
 from synet.store.database import AMONG, get_setting, listed, to_json
@@ -62,7 +64,7 @@ def set_row(one: SynonymSet) -> tuple[str, str, str | None]:
 
 
 def load_set(name: str, terms: str, details: str | None) -> SynonymSet:
-    return parse_set(name, json.loads(terms), details and json.loads(details))
+    return parse_set(name, orjson.loads(terms), details and orjson.loads(details))
 
 
 def parse_set(name: str, terms: list[str], details: Any) -> SynonymSet:

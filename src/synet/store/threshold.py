@@ -6,6 +6,7 @@ its own, as nothing has judged its bridges. The sets that it replaces are shelve
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -72,6 +73,12 @@ def _shelved(db: sqlite3.Connection) -> dict[int, SynonymSet]:
     return {number: load_set(*row) for number, *row in db.execute(f"SELECT number, {SET_COLUMNS} FROM shelved_sets")}
 
 
+def _select_holding(db: sqlite3.Connection, terms: Iterable[str]) -> dict[int, SynonymSet]:
+    return select_sets(
+        db, f"number IN (SELECT number FROM members WHERE folded {AMONG})", [listed({*map(fold, terms)})]
+    )
+
+
 def _move_sets(db: sqlite3.Connection, threshold: float) -> list[int]:
     """Shelve and add sets, and return the ranks of the pairs that no longer have the run's own status."""
     crossing = db.execute(
@@ -81,16 +88,19 @@ def _move_sets(db: sqlite3.Connection, threshold: float) -> list[int]:
     ).fetchall()
     if not crossing:
         return []
-    sets = select_sets(db)
+    sets = _select_holding(db, (term for _, a, b, *_ in crossing for term in (a, b)))
     holding = sets_by_term(sets)
     shaken = {
         n for _, a, b, link, linked, *_ in crossing if linked and link < threshold for n in holding[a] & holding[b]
     }
     rising = [(a, b) for _, a, b, link, linked, *_ in crossing if not linked and link is not None and link >= threshold]
 
+    members = {term for number in shaken for term in sets[number].terms}
+    sets |= _select_holding(db, members)
+    holding = sets_by_term(sets)
     inside = db.execute(
         f"SELECT {_CROSSING} FROM pairs WHERE first {AMONG} AND +run = 'accepted'",
-        (threshold, listed({term for number in shaken for term in sets[number].terms})),
+        (threshold, listed(members)),
     ).fetchall()
     inside = [row for row in inside if not shaken.isdisjoint(holding[row[1]] & holding[row[2]])]
     links = defaultdict(list)
@@ -106,8 +116,9 @@ def _move_sets(db: sqlite3.Connection, threshold: float) -> list[int]:
         for a, b in rising
         if holding[a].isdisjoint(holding[b])
     ]
-    ids = assign_ids(list(gone.values()), new, {one.id for one in sets.values()}.__contains__)
-    added = {len(sets) + len(gone) + place: replace(one, id=ids[place]) for place, one in enumerate(new)}
+    names = dict(db.execute("SELECT number, id FROM sets"))
+    ids = assign_ids(list(gone.values()), new, {names[n] for n in names.keys() - gone.keys()}.__contains__)
+    added = {len(names) + place: replace(one, id=ids[place]) for place, one in enumerate(new)}
     db.execute(f"INSERT INTO shelved_sets SELECT number, {SET_COLUMNS} FROM sets WHERE number {AMONG}", [listed(gone)])
     delete_sets(db, f"number {AMONG}", [listed(gone)])
     insert_sets(db, added)

@@ -33,6 +33,7 @@ _CUE_WORDS = {
     "cue_closed": "…",
 }
 _OVERLAP = ("bigrams", "words", "within", "inside", "in_order", "prefix", "suffix", "first", "last", "edit_share")
+_SURROUNDINGS_READ = ("text", "head", "title", "language", "depth", "^(head|alias)_(start|end)$")
 _WORD_TRAITS = ("speech", "proper", "native", "english", "stand_in", "function")
 
 
@@ -44,12 +45,14 @@ def describe(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) ->
         counting = thread.submit(count_overlap, corpus, terms["term"].to_list(), ends)
         spelt = map_table(_spelling, finds.select("left", "right"), shelf, "spellings")
         shapes, initials = _shapes(terms, corpus, shelf), _initials(finds, shelf)
+        around = map_table(_surroundings, finds.select(_SURROUNDINGS_READ), shelf, "surroundings")
         mentions, passages, shared = counting.result()
     shapes = shapes.with_columns(mentions=mentions, passages=passages).cast(pl.Float32)
     table = pl.concat(
         [
             finds,
             spelt,
+            around.select(pl.all().name.prefix("around_")),
             shapes[ends[:, 0]].select(pl.all().name.prefix("left_")),
             shapes[ends[:, 1]].select(pl.all().name.prefix("right_")),
         ],
@@ -69,7 +72,7 @@ def describe(finds: pl.DataFrame, corpus: Corpus, shelf: Shelf | None = None) ->
         spaced=_by_language(lambda language: language.spaced),
         capitalises_nouns=_by_language(lambda language: language.capitalises_nouns),
         in_english=pl.col("language") == ENGLISH.code,
-        **_surroundings(),
+        **{name: f"around_{name}" for name in around.columns},
         **_readings(),
         **_usage(),
     ).cast(pl.Float32)
@@ -170,7 +173,7 @@ def _fit(left: str, right: str) -> tuple[float]:
     return (abbreviation_fit(short, long) if looks_short(short) else 0.0,)
 
 
-def _surroundings() -> dict[str, pl.Expr]:
+def _surroundings(finds: pl.DataFrame) -> pl.DataFrame:
     text = pl.col("text")
     before_head, after_alias = text.str.head(pl.col("head_start")), text.str.slice(pl.col("alias_end"))
     before_alias = text.str.head(pl.col("alias_start"))
@@ -183,7 +186,7 @@ def _surroundings() -> dict[str, pl.Expr]:
 
         return part.str.contains(_by_language(fill))
 
-    return {
+    columns = {
         "depth": pl.col("depth").clip(0, 5),
         "head_offset": pl.col("head_start").clip(0, 60),
         "distance": pl.col("alias_start") - pl.col("head_end"),
@@ -199,6 +202,7 @@ def _surroundings() -> dict[str, pl.Expr]:
         "modifies": after_alias.str.contains(r"^\W?\) \p{Ll}{5}"),
         "brackets": text.str.count_matches("[(（]").clip(0, 6),
     }
+    return finds.select(**columns)
 
 
 def _any_of(words: Iterable[str]) -> str:
