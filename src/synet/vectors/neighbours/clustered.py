@@ -3,7 +3,7 @@
 import numpy as np
 
 from synet.core.progress import bar
-from synet.core.simd import kernel
+from synet.core.simd import kernel, on_threads
 from synet.core.threads import one_blas_thread
 from synet.core.workers import run_jobs
 from synet.vectors.neighbours.exact import empty_heaps, offer, read_heaps, search_exactly
@@ -13,7 +13,8 @@ _PROBES = 32
 _LEAST_ROWS = 5000
 """Below this, an exact search is as quick."""
 _SAMPLE_A_CLUSTER, _ROUNDS = 24, 5
-_BLOCK = 16_384
+_BLOCK, _AT_ONCE = 16_384, 512
+"""The rows of a job, and of one product."""
 
 
 def search_clusters(unit: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
@@ -21,14 +22,17 @@ def search_clusters(unit: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]
     if len(unit) < _LEAST_ROWS:
         return search_exactly(unit, np.arange(len(unit)), top)
     centres = _centres(unit, int(2 * len(unit) ** 0.5))
-    homes = np.concatenate([(unit[at : at + _BLOCK] @ centres.T).argmax(axis=1) for at in range(0, len(unit), _BLOCK)])
+    with one_blas_thread():
+        starts = range(0, len(unit), _AT_ONCE)
+        probes = np.concatenate(on_threads(lambda at: _nearest_centres(unit[at : at + _AT_ONCE], centres), starts))
+    homes = probes[:, 0]
     # Rows of one cluster search much the same others, so they go in one job.
     order = np.argsort(homes, kind="stable")
     members = np.split(order, np.bincount(homes, minlength=len(centres)).cumsum()[:-1])
     blocks = np.array_split(order, -(-len(order) // _BLOCK // 2) * 2)
     ids, scores = np.empty((len(unit), top), np.int32), np.empty((len(unit), top), np.float32)
     with bar("Finding neighbours", len(unit)) as advance, one_blas_thread():
-        results = run_jobs(_search_block, [unit, centres, members, top], [(rows,) for rows in blocks])
+        results = run_jobs(_search_block, [unit, members, top], [(rows, probes[rows]) for rows in blocks])
         for rows, found in zip(blocks, results, strict=True):
             ids[rows], scores[rows] = found
             advance(len(rows))
@@ -49,17 +53,22 @@ def _centres(unit: np.ndarray, count: int) -> np.ndarray:
     return centres
 
 
+def _nearest_centres(queries: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    heaps, places = empty_heaps(len(queries), _PROBES), np.arange(len(queries))
+    worst = np.full(len(queries), -2, np.float32)
+    _scan(queries @ centres.T, places, ~places, np.arange(len(centres)), heaps, worst)
+    return read_heaps(heaps)[0].astype(np.uint16)
+
+
 def _search_block(
-    unit: np.ndarray, centres: np.ndarray, members: list[np.ndarray], top: int, rows: np.ndarray
+    unit: np.ndarray, members: list[np.ndarray], top: int, rows: np.ndarray, probes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    queries, heaps = unit[rows], empty_heaps(len(rows), top)
-    cosines = (some @ centres.T for some in np.array_split(queries, 8))
-    probed = np.concatenate([np.argpartition(some, -_PROBES, axis=1)[:, -_PROBES:].ravel() for some in cosines])
-    visitors = np.split(np.argsort(probed, kind="stable") // _PROBES, np.bincount(probed).cumsum()[:-1])
-    worst = np.full(len(rows), -2, np.float32)
+    heaps, worst = empty_heaps(len(rows), top), np.full(len(rows), -2, np.float32)
+    visitors = np.split(np.argsort(probes.ravel(), kind="stable") // _PROBES, np.bincount(probes.ravel()).cumsum()[:-1])
     for own, places in zip(members, visitors, strict=False):
-        if len(places):
-            _scan(queries[places] @ unit[own].T, places, rows, own, heaps, worst)
+        others = unit[own].T if len(places) else None
+        for some in (places[at : at + _AT_ONCE] for at in range(0, len(places), _AT_ONCE)):
+            _scan(unit[rows[some]] @ others, some, rows, own, heaps, worst)
     return read_heaps(heaps)
 
 
