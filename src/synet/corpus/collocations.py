@@ -31,15 +31,16 @@ def find_collocations(corpus: Corpus, min_count: int) -> list[str]:
     roles[keys.is_in(list(language.ofs | ENGLISH.ofs)).to_numpy()] = _LINK
 
     bits = min(26, total.bit_length() + 1)
-    starts, lengths, counts = _count_runs(corpus.text, roles, min(min_count, 255), bits).T
-    runs = [
-        tuple(corpus.text.keys[corpus.tokens[start : start + length]].tolist())
-        for start, length in zip(starts.tolist(), lengths.tolist(), strict=True)
-    ]
+    # NumPy asks for large pages, and Numba does not.
+    rough = np.zeros(1 << bits, np.uint8)
+    starts, lengths, counts = _count_runs(corpus.text, roles[corpus.text.keys], min(min_count, 255), rough, bits).T
+    following = corpus.text.keys[corpus.tokens.take(starts[:, None] + np.arange(_LONGEST), mode="clip")]
+    runs = [tuple(row[:length]) for row, length in zip(following.tolist(), lengths.tolist(), strict=True)]
+    links = set(np.flatnonzero(roles == _LINK).tolist())
     count_of = dict(zip(runs, counts.tolist(), strict=True))
 
     def count(part: tuple[int, ...]) -> float:
-        part = tuple(key for key in part if roles[key] != _LINK) if roles[[part[0], part[-1]]].min() == _LINK else part
+        part = tuple(key for key in part if key not in links) if part[0] in links or part[-1] in links else part
         return float(key_counts[part[0]] if len(part) == 1 else count_of.get(part, total))
 
     chance = np.array([max(count(run[:i]) * count(run[i:]) for i in range(1, len(run))) for run in runs])
@@ -50,21 +51,22 @@ def find_collocations(corpus: Corpus, min_count: int) -> list[str]:
 
 
 @kernel
-def _count_runs(text: Text, roles: NDArray[np.int8], min_count: int, bits: int) -> NDArray[np.int64]:
-    """Rows of (an example's start, length, count). A first pass over a table of fixed size rules out rare runs."""
+def _count_runs(
+    text: Text, roles: NDArray[np.int8], min_count: int, rough: NDArray[np.uint8], bits: int
+) -> NDArray[np.int64]:
+    """Rows of (an example's start, length, count). A first pass, into the `rough` table, rules out rare runs."""
     tokens, sentence_starts, repeats, keys, has_lower_case = text
-    rough = np.zeros(1 << bits, np.uint8)
     rows = {np.uint64(0): 0}
     found = [(0, 0, 0)]
     for exact in (False, True):
         for sentence in range(len(repeats)):
             opening, stop = sentence_starts[sentence], sentence_starts[sentence + 1]
             for start in range(opening, opening if repeats[sentence] else stop):
-                if roles[keys[tokens[start]]] != _CONTENT:
+                if roles[tokens[start]] != _CONTENT:
                     continue
                 code = np.uint64(keys[tokens[start]] + 1) * MULTIPLIER
                 for last in range(start + 1, min(start + _LONGEST, stop)):
-                    role = roles[keys[tokens[last]]]
+                    role = roles[tokens[last]]
                     if role == _BREAK:
                         break
                     code = ((code ^ (code >> np.uint64(29))) + np.uint64(keys[tokens[last]])) * MULTIPLIER
