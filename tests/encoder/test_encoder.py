@@ -139,6 +139,13 @@ def test_an_encoder_that_cannot_be_downloaded_says_what_to_do(monkeypatch):
         Encoder.load("some/model")
 
 
+def test_a_mirrors_endless_timeout_does_not_stop_a_download(tmp_path):
+    program = f"from synet.encoder.hub import fetch; fetch({DEFAULT_ENCODERS['en']!r}, ['config.json'])"
+    settings = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_ETAG_TIMEOUT": "1500000000"}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | settings, check=True)
+    assert list(tmp_path.rglob("config.json"))
+
+
 def test_bad_folders_and_devices_are_refused(tmp_path):
     with pytest.raises(SynetError, match="not an encoder"):
         Encoder.load(tmp_path)

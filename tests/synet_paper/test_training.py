@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-pytest.importorskip("torch", reason="SYNET needs the extra 'torch'")
+torch = pytest.importorskip("torch", reason="SYNET needs the extra 'torch'")
 
 from synet import expand
 from synet.core.errors import SynetError
@@ -59,6 +59,17 @@ def test_it_learns_to_tell_senses_apart(model, make_triples):
     unseen = make_triples(100, seed=2)
     verdicts = load_verifier(model).judge(unseen) >= 0.5
     assert np.mean(verdicts == [triple.label for triple in unseen]) > 0.9
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+@pytest.mark.parametrize("kind", ["bilstm", "frozen", "fine-tuned"])
+def test_a_model_that_a_gpu_trained_judges_alike_on_the_processor(kind, triples, tiny_bert, tmp_path):
+    settings = SMALL if kind == "bilstm" else replace(SMALL, encoder=tiny_bert, frozen=kind == "frozen")
+    for epochs_so_far in (1, 2):
+        schedule = replace(BRIEF, epochs=epochs_so_far)
+        train_synet(triples[0], tmp_path, dev=triples[1], settings=settings, schedule=schedule, device="cuda")
+    on_gpu, on_cpu = (load_verifier(tmp_path, device=device).judge(triples[1]) for device in ("cuda", "cpu"))
+    assert on_gpu == pytest.approx(on_cpu, abs=0.01) and len(history(tmp_path)["epochs"]) == 2
 
 
 def test_it_stops_early_and_keeps_the_best_epoch(model):

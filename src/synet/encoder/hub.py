@@ -16,6 +16,7 @@ REVISIONS = {
 }
 """The commits that the shipped models were trained on."""
 _VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json")
+_DAY = 86_400
 
 
 class Snapshot(NamedTuple):
@@ -56,8 +57,10 @@ def _cached(name: str, weights: Sequence[str], revision: str | None) -> Path | N
 
 
 def _download(name: str, weights: Sequence[str], revision: str | None) -> Path:
-    from huggingface_hub import list_repo_files, snapshot_download
+    from huggingface_hub import constants, list_repo_files, snapshot_download
 
+    # Some mirrors ask for a timeout of decades, which overflows the client's wait for a connection.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _DAY)
     try:
         offered = list_repo_files(name, revision=revision)
         chosen = [file for file in weights if file in offered][:1]

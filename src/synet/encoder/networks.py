@@ -32,7 +32,14 @@ class OnnxNetwork:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole jobs run side by side, which scales better
         options.log_severity_level = 3
+        if device == "cuda":
+            onnxruntime.preload_dlls()  # CUDA's libraries as pip installs them are on no search path
         self._session = onnxruntime.InferenceSession(path, options, providers=[PROVIDERS[device]])
+        if PROVIDERS[device] not in self._session.get_providers():  # it has fallen back on the processor
+            raise SynetError(
+                "ONNX Runtime cannot start CUDA. Check the driver and run pip install 'onnxruntime-gpu[cuda,cudnn]', "
+                "or use --device cpu."
+            )
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._batch_tokens = _BATCH_TOKENS[device]
         self.width: int = self._run(np.zeros((1, 1), np.int64)).shape[-1]

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from synet.core import simd
-from synet.core.errors import InputError
+from synet.core.errors import InputError, SynetError
 from synet.encoder.hub import turn_off_telemetry
 from synet.encoder.networks import OnnxNetwork, PackedNetwork, check_device
 from synet.encoder.weights import PACKED, EncoderFiles, locate
@@ -46,6 +46,8 @@ class Runtime:
             self._tokenizer = Tokenizer.from_file(str(files.tokenizer))
             is_packed = files.network.name == PACKED
             self._network = PackedNetwork(files.network) if is_packed else OnnxNetwork(files.network, self.device)
+        except SynetError:
+            raise
         except Exception as error:  # neither library has an exception class of its own to catch
             raise InputError(self.name, f"this encoder cannot be read ({error}). Download it again.") from error
 
