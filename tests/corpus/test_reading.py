@@ -100,6 +100,8 @@ def test_awkward_terms_survive(tmp_path):
     [
         ("金絲雀是一種小鳥，也有人叫牠 canary。", "zh"),
         ("der Hund läuft jeden Morgen mit seinem Besitzer durch den großen Park und spielt dort gern. " * 4, "de"),
+        ("het is in de stad dat we over de brug liepen, en hij was er ook met een fiets van zijn broer. " * 4, "nl"),
+        ("the dog runs through the park with its owner every morning, and it likes to play there. " * 4, "en"),
         ("Acme X200 Pro Max 64GB", "en"),
     ],
 )

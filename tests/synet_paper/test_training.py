@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch", reason="SYNET needs the extra 'torch'")
+pytest.importorskip("torch", reason="SYNET needs the extra 'torch'")
+
+import torch
 
 from synet import expand
 from synet.core.errors import SynetError

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from math import isfinite
 from typing import Any
 
 from synet.core.errors import InputError
@@ -192,7 +193,8 @@ def _check_fields(fields: Mapping[str, Any], *, has_head: bool, line: int | None
 def _weights(fields: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
     weights = fields.get("weights")
     pairs = weights.items() if isinstance(weights, Mapping) else ()
-    return tuple((str(term), float(weight)) for term, weight in pairs if isinstance(weight, Number | int | float))
+    numbers = ((str(term), float(weight)) for term, weight in pairs if isinstance(weight, Number | int | float))
+    return tuple((term, weight) for term, weight in numbers if isfinite(weight))
 
 
 def _with_marks(entry: Entry, fields: Mapping[str, Any]) -> Entry:

@@ -112,7 +112,8 @@ def _match(bags: np.ndarray, present: np.ndarray, terms: np.ndarray) -> Columns:
     # Bag to bag: every sentence of one side against every sentence of the other.
     both = present[:, 0, :, None] & present[:, 1, None, :]
     for part, name in enumerate(("sentence", "term", "bridge")):
-        grid = np.where(both, bags[:, 0, :, part] @ bags[:, 1, :, part].swapaxes(1, 2), np.nan)
+        # A product of matrices would round by the size of the longest bag in the block.
+        grid = np.where(both, np.vecdot(bags[:, 0, :, None, part], bags[:, 1, None, :, part]), np.nan)
         best = [np.fmax.reduce(grid, axis=axis) for axis in (2, 1)]
         mean = np.vecdot(left[:, part], right[:, part])
         columns[f"b2b.{name}_max"] = np.fmax.reduce(best[0], axis=1)
