@@ -69,7 +69,8 @@ def test_counts_and_contexts(corpus, lines, terms):
 @given(terms=st.lists(TERMS, min_size=3, max_size=3), pairs=st.lists(st.tuples(*[st.integers(0, 2)] * 2), min_size=1))
 def test_overlap_counts_the_documents_that_have_both_terms(corpus, lines, terms, pairs):
     having = [{line for line in lines if mentions(term, line)} for term in terms]
-    _, passages, shared = count_overlap(corpus, terms, np.array(pairs))
+    counts, passages, shared = count_overlap(corpus, terms, np.array(pairs))
+    assert counts.tolist() == [sum(len(mentions(term, line)) for line in lines) for term in terms]
     assert passages.tolist() == list(map(len, having))
     assert shared.tolist() == [len(having[first] & having[second]) for first, second in pairs]
 

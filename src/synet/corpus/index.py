@@ -139,9 +139,11 @@ class Corpus:
     def count(self, terms: Sequence[str]) -> NDArray[np.int64]:
         """How often each term is mentioned. Case is ignored, except that a term in capitals matches only capitals."""
         lexicon = self.lexicon(terms)
-        # The scan stops only where a phrase may open, and so counts too few of the words.
-        phrases = sum(self.scan(count_mentions, lexicon._replace(is_term=np.zeros_like(lexicon.is_term))))
-        return np.asarray(np.maximum(phrases, count_words(self.text, lexicon, self.words["count"].to_numpy())))
+        return np.asarray(np.maximum(sum(self.scan(count_mentions, lexicon.of_phrases())), self.count_words(lexicon)))
+
+    def count_words(self, lexicon: Lexicon) -> NDArray[np.int64]:
+        """`count` for the terms that are one token, which needs no scan. The others get 0."""
+        return np.asarray(count_words(self.text, lexicon, self.words["count"].to_numpy()))
 
     def scan(self, scanner: Callable[..., Result], *arguments: Any, block: int | None = None) -> Iterator[Result]:
         """`scanner(text, *arguments, first sentence, end sentence)` for each `block` of sentences, or each worker."""

@@ -45,6 +45,10 @@ class Lexicon(NamedTuple):
     next_term: NDArray[np.int32]
     in_capitals: NDArray[np.bool_]
 
+    def of_phrases(self) -> "Lexicon":
+        """With this a scan stops only where a phrase may open. It finds every phrase, and few of the single words."""
+        return self._replace(is_term=np.zeros_like(self.is_term))
+
 
 def fold_tokens(tokens: pl.Series) -> pl.Series:
     """The keys by which tokens are matched: `words.fold`, without the space or glue."""
@@ -131,18 +135,30 @@ def find_mentions(text: Text, lexicon: Lexicon, sentence: int, found: NDArray[np
 
 
 @kernel
+def terms_of_tokens(text: Text, lexicon: Lexicon) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The terms that a token mentions by itself: where each token id's start in the list, and the list."""
+    starts, terms = np.zeros(len(text.keys) + 1, np.int32), []
+    for token, key in enumerate(text.keys):
+        term = lexicon.first_term[lexicon.roots[key]]
+        while term >= 0:
+            if not (text.has_lower_case[token] and lexicon.in_capitals[term]):
+                terms.append(term)
+            term = lexicon.next_term[term]
+        starts[token + 1] = len(terms)
+    return starts, np.array(terms, np.int32)
+
+
+@kernel
 def count_words(text: Text, lexicon: Lexicon, token_counts: NDArray[np.int64]) -> NDArray[np.int64]:
     """The mentions of each term that is one token, from how often the whole text has each, repeats included."""
-    tokens, starts, repeats, keys, has_lower_case = text
     fresh, counts = token_counts.copy(), np.zeros(len(lexicon.next_term), np.int64)
-    for sentence in np.flatnonzero(repeats):
-        for token in tokens[starts[sentence] : starts[sentence + 1]]:
+    for sentence in np.flatnonzero(text.repeats):
+        for token in text.tokens[text.sentence_starts[sentence] : text.sentence_starts[sentence + 1]]:
             fresh[token] -= 1
+    starts, terms = terms_of_tokens(text, lexicon)
     for token, count in enumerate(fresh):
-        term = lexicon.first_term[lexicon.roots[keys[token]]]
-        while term >= 0:
-            counts[term] += 0 if has_lower_case[token] and lexicon.in_capitals[term] else count
-            term = lexicon.next_term[term]
+        for at in range(starts[token], starts[token + 1]):
+            counts[terms[at]] += count
     return counts
 
 

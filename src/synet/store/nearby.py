@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from synet.records import Thesaurus
@@ -26,9 +27,10 @@ def _loosest() -> "Analyzer":
 
 def token_tables(folded: set[str]) -> dict[str, Sequence[tuple[str, str]]]:
     """The rows of the tables `tokens` and `phrases` for some terms."""
-    words = _loosest().words
-    phrases = {(word, term) for term in folded if len(some := words(term)) > 1 for word in some}
-    return {"tokens": sorted((_key(term), term) for term in folded), "phrases": sorted(phrases)}
+    words, terms = _loosest().words, sorted(folded)
+    phrases = [(word, term) for term in terms if len(some := words(term)) > 1 for word in set(some)]
+    tables = {"tokens": [(_key(term), term) for term in terms], "phrases": phrases}
+    return {table: sorted(rows, key=itemgetter(0)) for table, rows in tables.items()}
 
 
 def index_tokens(db: sqlite3.Connection, folded: set[str]) -> None:

@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import orjson
@@ -93,7 +93,8 @@ def delete_sets(db: sqlite3.Connection, where: str, values: Sequence[Any] = ()) 
 
 
 def member_rows(sets: Mapping[int, SynonymSet]) -> list[tuple[str, int]]:
-    return sorted({(fold(term), number) for number, one in sets.items() for term in one.terms})
+    rows = [(folded, number) for number, one in sets.items() for folded in set(map(fold, one.terms))]
+    return sorted(rows, key=itemgetter(0))
 
 
 def sets_by_term(sets: Mapping[int, SynonymSet]) -> dict[str, set[int]]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from synet.core.simd import kernel
 from synet.corpus import Corpus
-from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions
+from synet.corpus.matching import MAX_MENTIONS, Lexicon, Text, find_mentions, terms_of_tokens
 
 _PASSAGE = 100
 """Sentences. A shorter document is one passage."""
@@ -25,9 +25,9 @@ def count_overlap(
     starts = np.searchsorted(owners, np.arange(len(terms) + 1))
     lexicon = corpus.lexicon(terms)
     depths = np.arange(len(corpus)) - corpus.first_sentences[corpus.sentence_documents]
-    parts = corpus.scan(_count, lexicon, np.append(depths % _PASSAGE == 0, True), starts, partners)
+    parts = corpus.scan(_count, lexicon.of_phrases(), np.append(depths % _PASSAGE == 0, True), starts, partners)
     mentions, passages, shared = (sum(counts[1:], counts[0]) for counts in zip(*parts, strict=True))
-    return mentions, passages, shared[places]
+    return np.maximum(mentions, corpus.count_words(lexicon)), passages, shared[places]
 
 
 @kernel
@@ -40,12 +40,14 @@ def _count(
     first: int,
     end: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """In the passages that open in a range of sentences."""
+    """In the passages that open in a range of sentences. Single words are looked up once a passage, and not counted."""
     size = len(starts) - 1
     mentions, passages, shared = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(len(partners), np.int64)
-    last_seen, present = np.full(size, -1, np.int64), np.empty(size, np.int64)
+    last_seen, present = np.full(size, -1, np.int32), np.empty(size + 1, np.int32)
+    word_starts, words = terms_of_tokens(text, lexicon)
     found = np.empty((MAX_MENTIONS, 3), np.int64)
-    opening, count = first + int(opens[first:].argmax()), 0
+    token_seen, distinct = np.full(len(text.keys), -1, np.int32), np.empty(len(text.keys) + 1, np.uint32)
+    opening, count, tokens = first + int(opens[first:].argmax()), 0, 0
     for sentence in range(opening, end + opens[end:].argmax()):
         for i in range(find_mentions(text, lexicon, sentence, found)):
             term = found[i, 0]
@@ -54,10 +56,21 @@ def _count(
                 last_seen[term], present[count] = opening, term
                 count += 1
         following = sentence + 1
+        for at in range(
+            text.sentence_starts[sentence], 0 if text.repeats[sentence] else text.sentence_starts[following]
+        ):
+            token = distinct[tokens] = np.uint32(text.tokens[np.uint64(at)])
+            tokens += token_seen[token] != opening
+            token_seen[token] = opening
         if opens[following]:
+            for token in distinct[:tokens]:
+                for at in range(word_starts[token], word_starts[token + 1]):
+                    term = present[count] = words[at]
+                    count += last_seen[term] != opening
+                    last_seen[term] = opening
             for term in present[:count]:
                 passages[term] += 1
                 for pair in range(starts[term], starts[term + 1]):
                     shared[pair] += last_seen[partners[pair]] == opening
-            opening, count = following, 0
+            opening, count, tokens = following, 0, 0
     return mentions, passages, shared
