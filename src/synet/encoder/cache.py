@@ -18,6 +18,7 @@ from synet.records import Span
 Texts = list[tuple[str, dict[Span | None, int]]]
 """Texts, each with the output row of each of its wanted spans."""
 _BLOCK = 4096
+_SIEVE_BITS = 20
 
 
 class VectorCache:
@@ -43,17 +44,15 @@ class VectorCache:
             new = (self._read(file, first, count)["key"].copy() for first in range(len(self._keys), count, _BLOCK))
             self._keys = np.concatenate([self._keys, *new])
             # Of two records under one key, the later replaces a damaged one.
-            order = np.argsort(keys)
-            wanted = np.append(keys[order], np.uint64(0))
-            at = wanted[:-1].searchsorted(self._keys)
-            places = np.flatnonzero((at < len(keys)) & (wanted[at] == self._keys))
-            for some in np.split(places, np.flatnonzero(np.diff(places // _BLOCK)) + 1) if len(places) else ():
-                records, own = self._read(file, some[0], some[-1] + 1)[some - some[0]], order[at[some]]
+            places, owners = _find(self._keys, keys)
+            cuts = np.flatnonzero(np.diff(places // _BLOCK)) + 1
+            for some, own in zip(np.split(places, cuts), np.split(owners, cuts), strict=True) if len(places) else ():
+                records = self._read(file, some[0], some[-1] + 1)[some - some[0]]
                 is_same = records["key"] == keys[own]  # the file may have been replaced
                 vectors[rows[own[is_same]]] = records["vector"][is_same]
         # A vector that was not there, or was damaged, has not the length 1.
         whole = np.zeros(len(vectors), bool)
-        found = rows[order[at[places]]]
+        found = rows[owners]
         for some in np.array_split(found, 1 + len(found) // _BLOCK):
             block = vectors[some].astype(np.float32)
             whole[some] = abs(np.vecdot(block, block) - 1) < 2e-3
@@ -88,6 +87,17 @@ class VectorCache:
         except OSError as error:
             place, cause = self.path or "the temporary folder", error.strerror
             raise InputError(place, f"the encoder's cache failed ({cause}). Delete it, or make room.") from error
+
+
+def _find(stored: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in `stored` that hold one of the `keys`, in order, and which one each holds."""
+    # Their top bits rule out nearly all the others, far sooner than a search.
+    is_wanted = np.zeros(1 << _SIEVE_BITS, bool)
+    is_wanted[keys >> 64 - _SIEVE_BITS] = True
+    places, order = np.flatnonzero(is_wanted[stored >> 64 - _SIEVE_BITS]), np.argsort(keys)
+    owners = order.take(keys[order].searchsorted(stored[places]), mode="clip")
+    is_same = keys[owners] == stored[places]
+    return places[is_same], owners[is_same]
 
 
 def _keyed(texts: Texts) -> tuple[np.ndarray, np.ndarray]:

@@ -75,7 +75,7 @@ def run(memory: Memory, settings: Settings, *, sources: Sequence[PairSource] = (
     verifier = load_verifier(settings.model, language=language, cache=stages.folder / "encoder", **options)
     memory.save()
     if settings.model is None and corpus is not None:
-        verifier = Remembering(verifier, stages.shelf, digest(language, options, stamps[2]))
+        verifier = Remembering(verifier, stages.shelf, digest(language, options, settings.stamp("encoder")))
     given = known_pairs(known.sets, language)
     found: list[Pair] = []
     finder = Finder(corpus, stages, settings, given, candidates, log) if corpus is not None and finds else None

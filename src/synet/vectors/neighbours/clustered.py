@@ -54,9 +54,10 @@ def _centres(unit: np.ndarray, count: int) -> np.ndarray:
 
 
 def _nearest_centres(queries: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """(queries, `_PROBES`), nearest first."""
     heaps, places = empty_heaps(len(queries), _PROBES), np.arange(len(queries))
     worst = np.full(len(queries), -2, np.float32)
-    _scan(queries @ centres.T, places, ~places, np.arange(len(centres)), heaps, worst)
+    _scan(queries @ centres.T, places, np.full(len(queries), -1), np.arange(len(centres)), heaps, worst)
     return read_heaps(heaps)[0].astype(np.uint16)
 
 
@@ -66,9 +67,8 @@ def _search_block(
     heaps, worst = empty_heaps(len(rows), top), np.full(len(rows), -2, np.float32)
     visitors = np.split(np.argsort(probes.ravel(), kind="stable") // _PROBES, np.bincount(probes.ravel()).cumsum()[:-1])
     for own, places in zip(members, visitors, strict=False):
-        others = unit[own].T if len(places) else None
         for some in (places[at : at + _AT_ONCE] for at in range(0, len(places), _AT_ONCE)):
-            _scan(unit[rows[some]] @ others, some, rows, own, heaps, worst)
+            _scan(unit[rows[some]] @ unit[own].T, some, rows, own, heaps, worst)
     return read_heaps(heaps)
 
 
