@@ -1,5 +1,7 @@
 """The two ways to run a network: ONNX Runtime, and our own kernels."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +35,8 @@ class OnnxNetwork:
         options.intra_op_num_threads = 1  # whole jobs run side by side, which scales better
         options.log_severity_level = 3
         if device == "cuda":
-            onnxruntime.preload_dlls()  # CUDA's libraries as pip installs them are on no search path
+            with redirect_stdout(sys.stderr):
+                onnxruntime.preload_dlls()  # CUDA's libraries as pip installs them are on no search path
         self._session = onnxruntime.InferenceSession(path, options, providers=[PROVIDERS[device]])
         if PROVIDERS[device] not in self._session.get_providers():  # it has fallen back on the processor
             raise SynetError(
