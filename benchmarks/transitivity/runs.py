@@ -27,7 +27,7 @@ from synet.verifier.synet.transformer import TransformerEncoder
 from synet.verifier.triples import read_triples
 
 FOLDER = RUNS / "network"
-SETTINGS = Settings(bag_size=4, window=6, hidden_width=128, bfloat16=True)
+SETTINGS = Settings(bag_size=4, window=6, hidden_width=128)
 SCHEDULE = Schedule(epochs=6, patience=2, batch_size=64, learning_rate=3e-3)
 
 ARCHITECTURES: dict[str, Callable[[Settings, SentenceEncoder], TripleModel]] = {
