@@ -8,7 +8,7 @@ from recipes import ROOT
 
 if __name__ == "__main__":
     page = (ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8").replace("`", "")
-    rows = re.findall(r"^\| (.+?) \| (\w+) \|.+?\| ([\d.]+)× \|", page, re.MULTILINE)[::-1]
+    rows = re.findall(r"^\| ([^|]+) \| (\w+) \|[^|]+\|[^|]+\| ([\d.]+)× \|", page, re.MULTILINE)[::-1]
     figure = Figure(figsize=(8, 3.4), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh([f"{step} ({peer})" for step, peer, _ in rows], [float(row[2]) for row in rows], color="#3b50c4")
