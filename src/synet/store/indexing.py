@@ -90,10 +90,9 @@ def _queue(pairs: Sequence[Pair]) -> list[tuple[tuple[str, str], list[Pair]]]:
 
 def _place_in_queue(group: list[Pair]) -> tuple[bool, int, int, float]:
     """What rescues searches comes first, then what users search for. Of the rest, likely and frequent pairs lead."""
-    uses = [(pair.rescued, pair.searches, pair.frequency) for pair in group]
-    rescued, searches, frequency = map(max, *uses) if uses[1:] else uses[0]
+    rescued, searches = max([pair.rescued for pair in group]), max([pair.searches for pair in group])
     # Squared, or the commonest words would lead the queue however doubtful their pairs are.
-    worth = group[0].probability ** 2 * math.log(3 + frequency)
+    worth = group[0].probability ** 2 * math.log(3 + max([pair.frequency for pair in group]))
     return group[0].kind == "variant" and not rescued, -rescued, -searches, -worth
 
 
